@@ -6,12 +6,10 @@ use cudarc::driver::LaunchConfig;
 use super::{CHUNK, Program, THREADS, geometry};
 use crate::Result;
 use crate::copy::Layout;
-use crate::driver::allocation::Part;
 use crate::driver::builtin;
 use crate::driver::context::Context;
 use crate::driver::stream::Stream;
 use crate::driver::transfer::OnDevice;
-use crate::state::objects::InUse;
 use crate::vocabulary::Size;
 
 const LINEAR: u32 = 5;
@@ -67,10 +65,11 @@ pub(crate) struct Move<'a> {
 }
 
 impl Move<'_> {
+    #[inline(always)]
     pub fn queue(&self, stream: Stream<'_>, context: &Context) -> Result<()> {
         let &Self { size: [width, height, depth], texel_bytes, .. } = self;
         let mut constant = [0; CHUNK];
-        let (from, _reading) = match self.from {
+        let from = match self.from {
             Source::Memory(memory, layout) => {
                 if let Layout::Rgb { alpha } = layout {
                     constant[..alpha.len()].copy_from_slice(&alpha);
@@ -79,18 +78,17 @@ impl Move<'_> {
             }
             Source::Texel(texel) => {
                 constant = std::array::from_fn(|byte| texel[byte % texel.len()]);
-                (Side { kind: CONSTANT, ..Side::default() }, None)
+                Side { kind: CONSTANT, ..Side::default() }
             }
         };
-        let (to, _writing) = self.side(self.to.0, self.to.1)?;
+        let to = self.side(self.to.0, self.to.1)?;
 
         // Linear sides have no origin, and take any alignment.
-        let (start, chunk_texels) =
-            (from.origin[0].max(to.origin[0]) as usize / texel_bytes, CHUNK / texel_bytes);
-        let head =
-            if self.is_wide { (start.next_multiple_of(chunk_texels) - start).min(width) } else { width };
-        let chunks = (width - head) / chunk_texels;
-        let threads_in_row = width - chunks * (chunk_texels - 1);
+        let in_texels = |bytes: usize| bytes >> texel_bytes.trailing_zeros();
+        let to_boundary = (from.origin[0].max(to.origin[0]) as usize).wrapping_neg() % CHUNK;
+        let head = if self.is_wide { in_texels(to_boundary).min(width) } else { width };
+        let chunks = (width - head) * texel_bytes / CHUNK;
+        let threads_in_row = width - in_texels(chunks * CHUNK) + chunks;
         // The device's limits keep each of these far below 2^32.
         let [head, chunks, threads_in_row, height, depth, texel_bytes] =
             [head, chunks, threads_in_row, height, depth, texel_bytes].map(|count| count as u32);
@@ -105,31 +103,35 @@ impl Move<'_> {
         )
     }
 
-    fn side(&self, memory: OnDevice<'_>, layout: Layout) -> Result<(Side, Option<InUse>)> {
+    #[inline(always)]
+    fn side(&self, memory: OnDevice<'_>, layout: Layout) -> Result<Side> {
         Ok(match memory {
             OnDevice::Array { allocation, level, origin: [x, y, z] } => {
-                let (handle, in_use) = allocation.object(Part::Level(level), None)?;
+                let handle = allocation.surface(level)?;
                 let origin = [x * self.texel_bytes, y, z].map(|index| index as u32);
-                (Side { handle, origin, kind: geometry(allocation.shape), ..Side::default() }, Some(in_use))
+                Side { handle, origin, kind: geometry(allocation.shape), ..Side::default() }
             }
             OnDevice::Linear { address, strides, .. } => {
                 let (row_pitch, slice_pitch) = (strides.row as u64, strides.slice as u64);
                 let kind = if layout == Layout::Texels { LINEAR } else { RGB };
-                (Side { handle: address, row_pitch, slice_pitch, origin: [0; 3], kind }, None)
+                Side { handle: address, row_pitch, slice_pitch, origin: [0; 3], kind }
             }
         })
     }
 }
 
 /// A thread for each place of a box.
+#[inline]
 fn cover([width, height, depth]: [u32; 3], block_width: usize) -> LaunchConfig {
-    let fit = |length: u32, room: usize| length.next_power_of_two().min(room as u32);
-    let rows = fit(height, THREADS / fit(width, block_width) as usize);
-    let columns = fit(width, THREADS / rows as usize);
-    let slices = fit(depth, (THREADS / (rows * columns) as usize).min(MAX_BLOCK_DEPTH));
+    // A block's sides are kept as powers of two, because dividing by them would slow a small copy.
+    let fit = |length: u32, room: u32| length.next_power_of_two().ilog2().min(room);
+    let threads = THREADS.ilog2();
+    let rows = fit(height, threads - fit(width, block_width.ilog2()));
+    let columns = fit(width, threads - rows);
+    let slices = fit(depth, (threads - rows - columns).min(MAX_BLOCK_DEPTH.ilog2()));
     LaunchConfig {
-        grid_dim: (width.div_ceil(columns), height.div_ceil(rows), depth.div_ceil(slices)),
-        block_dim: (columns, rows, slices),
+        grid_dim: (width.div_ceil(1 << columns), height.div_ceil(1 << rows), depth.div_ceil(1 << slices)),
+        block_dim: (1 << columns, 1 << rows, 1 << slices),
         shared_mem_bytes: 0,
     }
 }

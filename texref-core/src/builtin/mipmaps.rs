@@ -10,7 +10,6 @@ use crate::driver::allocation::{Allocation, Part};
 use crate::driver::builtin;
 use crate::driver::claim::Ticket;
 use crate::driver::stream::Stream;
-use crate::state::objects::InUse;
 use crate::state::uses::Access;
 use crate::vocabulary::Size;
 use crate::{Error, Result};
@@ -41,8 +40,6 @@ static_assertions::assert_eq_size!(Job, [u8; 512]);
 /// The launches that make every level of one chain from the one before.
 pub(crate) struct Launches {
     jobs: Vec<(Job, LaunchConfig)>,
-    /// Keeps the surfaces that the jobs name.
-    _in_use: Vec<InUse>,
 }
 
 impl Launches {
@@ -53,8 +50,8 @@ impl Launches {
             return Err(Error::LevelsNotWritable { size, limit: context.limits().surface(shape) });
         }
         let may_be_wide = wide::is_allowed(stream, chain, Area::whole(chain, 0).bytes())?;
-        let surfaces = chain.levels(Part::Chain).map(|level| chain.object(Part::Level(level), None));
-        let (surfaces, _in_use): (Vec<_>, _) = surfaces.collect::<Result<_>>()?;
+        let surfaces = chain.levels(Part::Chain).map(|level| chain.surface(level));
+        let surfaces = surfaces.collect::<Result<Vec<_>>>()?;
         let jobs = passes(shape, size, surfaces.len(), format.size()).map(|pass| {
             let (mut job, config) = plan(&pass, shape.rank(), format.size(), may_be_wide);
             job.levels
@@ -63,7 +60,7 @@ impl Launches {
                 .for_each(|(level, &surface)| level.surface = surface);
             (job, config)
         });
-        Ok(Self { jobs: jobs.collect(), _in_use })
+        Ok(Self { jobs: jobs.collect() })
     }
 
     /// The chain is the one that these were made for, and is exclusively borrowed.

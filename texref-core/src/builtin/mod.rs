@@ -5,7 +5,9 @@ pub(crate) mod mipmaps;
 mod passes;
 pub(crate) mod wide;
 
-use crate::vocabulary::{Format, ShapeKind};
+use std::sync::OnceLock;
+
+use crate::vocabulary::{Format, ScalarKind, ShapeKind};
 
 /// The widest access to a surface, in bytes.
 pub(crate) const CHUNK: usize = 16;
@@ -32,6 +34,27 @@ impl Program {
         settings.into_iter().fold(include_str!("mipmaps.ptx").into(), |ptx, (name, value)| {
             ptx.replace(&format!("0; // set {name}"), &format!("{value};"))
         })
+    }
+}
+
+/// A value for each uncompressed format and shape, which is set once and then read without a lock.
+pub(crate) struct ByKind<T>([[[OnceLock<T>; SHAPES]; CHANNEL_COUNTS]; SCALARS]);
+
+const SHAPES: usize = ShapeKind::CubeLayered as usize + 1;
+/// One, two and four.
+const CHANNEL_COUNTS: usize = 3;
+const SCALARS: usize = ScalarKind::F32 as usize + 1;
+
+impl<T> Default for ByKind<T> {
+    fn default() -> Self {
+        Self(Default::default())
+    }
+}
+
+impl<T> ByKind<T> {
+    #[inline]
+    pub fn of(&self, format: Format, shape: ShapeKind) -> &OnceLock<T> {
+        &self.0[format.scalar as usize][format.channels / 2][shape as usize]
     }
 }
 

@@ -1,18 +1,15 @@
 //! Whether a surface access may be wider than a texel. No document promises that, so each device is asked to show it.
 
-use std::collections::HashMap;
-
-use super::CHUNK;
 use super::copy::{Move, Source};
+use super::{ByKind, CHUNK};
 use crate::Result;
 use crate::check::extent::ArrayPlan;
 use crate::check::linear::Strides;
 use crate::copy::{Area, Layout};
 use crate::driver::allocation::Allocation;
-use crate::driver::lock;
 use crate::driver::stream::Stream;
 use crate::driver::transfer::{self, HostBytes, Place};
-use crate::vocabulary::{Format, ShapeKind, UsageFlags};
+use crate::vocabulary::UsageFlags;
 
 /// Work smaller than this gains too little to wait for a trial.
 const WORTH_A_TRIAL_BYTES: usize = 1 << 20;
@@ -21,25 +18,23 @@ const TRIAL_ROW_BYTES: usize = 160;
 const TRIAL_ROWS: usize = 9;
 
 /// The outcomes of one context's trials.
-pub(crate) type Trials = HashMap<(Format, ShapeKind), bool>;
+pub(crate) type Trials = ByKind<bool>;
 
 /// Whether a kernel may access this array, which allows surfaces, in whole chunks. The first job of some size for
 /// its format and shape runs a trial, and waits for the device.
+#[inline]
 pub(crate) fn is_allowed(stream: Stream<'_>, array: &Allocation, job_bytes: usize) -> Result<bool> {
-    let (trials, key) = (&array.context.state.wide_trials, (array.format, array.shape));
-    if array.format.size() == CHUNK {
-        return Ok(true);
+    let known = array.context.state.wide_trials.of(array.format, array.shape);
+    match known.get() {
+        _ if array.format.size() == CHUNK => Ok(true),
+        Some(&outcome) => Ok(outcome),
+        None if job_bytes < WORTH_A_TRIAL_BYTES => Ok(false),
+        None => trial(stream, array).map(|outcome| *known.get_or_init(|| outcome)),
     }
-    let known = lock(trials).get(&key).copied();
-    if known.is_some() || job_bytes < WORTH_A_TRIAL_BYTES {
-        return Ok(known == Some(true));
-    }
-    let outcome = trial(stream, array)?;
-    lock(trials).insert(key, outcome);
-    Ok(outcome)
 }
 
 /// Writes an array like that one in chunks, reads it in chunks, and checks each step with the driver's copy.
+#[cold]
 fn trial(stream: Stream<'_>, &Allocation { format, shape, ref context, .. }: &Allocation) -> Result<bool> {
     let (texel_bytes, width) = (format.size(), TRIAL_ROW_BYTES / format.size());
     let size = shape.size(

@@ -24,6 +24,7 @@ pub(crate) fn nonempty(shape: ShapeKind, size: Size) -> Result<()> {
 }
 
 /// The bytes of `size` packed texels.
+#[inline]
 pub(crate) fn packed_bytes(size: Size, texel_bytes: usize) -> Result<usize> {
     size.into_iter()
         .try_fold(texel_bytes, usize::checked_mul)

@@ -33,6 +33,7 @@ pub(crate) enum Offset {
 }
 
 /// Refuses packed data that is not exactly `size` texels.
+#[inline]
 pub(crate) fn packed(bytes: usize, size: Size, texel_bytes: usize) -> Result<Strides> {
     let expected = extent::packed_bytes(size, texel_bytes)?;
     if bytes != expected {

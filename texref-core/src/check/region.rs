@@ -30,6 +30,7 @@ pub(crate) fn whole_blocks(format: Format, origin: Size, size: Size, whole: Size
 }
 
 /// Refuses a copy between different extents.
+#[inline]
 pub(crate) fn same_size(from: Size, to: Size) -> Result<()> {
     if from == to { Ok(()) } else { Err(Error::ExtentMismatch { from, to }) }
 }

@@ -20,6 +20,7 @@ pub(crate) struct Area<'a> {
 }
 
 impl<'a> Area<'a> {
+    #[inline]
     pub fn whole(allocation: &'a Allocation, level: usize) -> Self {
         Self {
             allocation,
@@ -74,19 +75,23 @@ impl<'a> Area<'a> {
         }
     }
 
+    #[inline]
     pub fn texel_bytes(&self) -> usize {
         self.allocation.format.size()
     }
 
     /// The bytes of its texels, packed.
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.size.iter().product::<usize>() * self.texel_bytes()
     }
 
+    #[inline]
     pub fn resource(&self) -> Resource {
         self.allocation.resource(Part::Level(self.level))
     }
 
+    #[inline]
     pub fn place(&self) -> OnDevice<'a> {
         let &Self { allocation, level, origin, .. } = self;
         match self.resource() {

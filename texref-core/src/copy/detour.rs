@@ -17,6 +17,7 @@ const FURTHEST_START: usize = 64_000;
 const BAND_BYTES: usize = 16 << 20;
 
 /// The box of `size` at `place`, if the driver would misplace it.
+#[inline]
 pub(crate) fn misplaced<'a>(place: &Place<'a>, size: Size) -> Option<Area<'a>> {
     let &Place::Device(OnDevice::Array { allocation, level, origin }) = place else { return None };
     let is_far = origin[0] * allocation.format.size() > FURTHEST_START;

@@ -66,6 +66,7 @@ pub(super) fn fill(stream: Stream<'_>, area: Area<'_>, texel: &[u8]) -> Result<(
 }
 
 /// Whether the arrays among `sides` can be accessed in chunks, and their chunks line up.
+#[inline(always)]
 fn is_wide(stream: Stream<'_>, sides: &[OnDevice<'_>], bytes: usize) -> Result<bool> {
     let mut phase = None;
     for side in sides {

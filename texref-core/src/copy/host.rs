@@ -75,6 +75,7 @@ pub(super) fn fill(stream: Stream<'_>, area: Area<'_>, texel: &[u8]) -> Result<(
     })
 }
 
+#[inline]
 fn direct(stream: Stream<'_>, bytes: HostBytes<'_>, strides: Strides, area: Area<'_>) -> Result<()> {
     let (from, to) = bytes.direction().order(Place::Host { bytes, strides }, Place::Device(area.place()));
     transfer::copy(stream, from, to, area.size, area.texel_bytes())

@@ -28,11 +28,6 @@ use crate::driver::transfer::{Direction, OnDevice};
 use crate::state::uses::Access;
 use crate::{Pitch, Result};
 
-/// Overwrites an exclusively borrowed area.
-pub(crate) fn into<'a>(stream: &'a Arc<CudaStream>, source: Side<'a>, target: Area<'a>) -> Result<()> {
-    run(stream, Direction::Upload, source, Layout::Texels, target)
-}
-
 /// Copies between an area and `side`. An upload writes the area. What is written is exclusively borrowed.
 pub(crate) fn run<'a>(
     stream: &'a Arc<CudaStream>,
@@ -59,15 +54,13 @@ pub(crate) fn run<'a>(
                 let (strides, context) =
                     (strides(range.memory().bytes())?, range.memory().home().context().cu_ctx());
                 let loan = Loan::new(stream, range)?;
-                (OnDevice::Linear { context, address: loan.address, strides }, Claim::Lent(loan))
+                (OnDevice::Linear { context, address: loan.address(), strides }, Claim::Lent(loan))
             }
         };
         let own_use = claim(stream, area, direction.device_access())?;
         device::copy(stream, direction, other, layout, area)?;
         own_use.end_launch();
-        if let Claim::Owned(ticket) = other_use {
-            ticket.end_launch();
-        }
+        other_use.end_launch();
         Ok(())
     })
 }
@@ -91,26 +84,26 @@ pub(crate) fn fill(stream: &Arc<CudaStream>, target: Area<'_>, texel: &[u8]) -> 
 
 /// Runs `work` on the caller's stream or, if that is not in the area's context, on one that is, ordered as if it
 /// were the caller's.
+#[inline(always)]
 pub(crate) fn in_context_of<'a, R>(
     stream: &'a Arc<CudaStream>,
     area: Area<'a>,
     work: impl FnOnce(Stream<'a>) -> Result<R>,
 ) -> Result<R> {
     let (caller, context) = (Stream::new(stream)?, &area.allocation.context.cuda);
-    if caller.is_in(context) {
-        return work(caller);
-    }
-    let own = Stream::legacy(context)?;
+    let own = if caller.is_in(context) { caller } else { Stream::legacy(context)? };
     own.join(&caller)?;
     let outcome = work(own)?;
     caller.join(&own).map(|()| outcome)
 }
 
+#[inline(always)]
 fn claim<'a>(stream: Stream<'a>, area: Area<'a>, access: Access) -> Result<Ticket<'a>> {
     Ticket::new(stream, area.allocation, Part::Level(area.level), access)
 }
 
 /// Checks that linear memory of that many bytes holds the texels of `area`.
+#[inline]
 fn strides(
     bytes: usize,
     pitches: Option<(Pitch, Option<Pitch>)>,

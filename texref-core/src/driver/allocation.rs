@@ -8,19 +8,16 @@ use std::{mem, ptr};
 use cudarc::driver::sys::{self, CUDA_ARRAY3D_DESCRIPTOR, CUarray, CUdeviceptr, CUmipmappedArray};
 
 use super::context::Context;
-use super::object::Object;
+use super::kept::Objects;
 use super::remains::{self, Remains};
-use super::retired::{Batch, Retired};
 use super::stream::{Event, Stream, StreamId};
 use super::{OutsideCapture, allocating, call, convert, lock};
 use crate::check::extent::{self, ArrayPlan};
 use crate::check::linear;
-use crate::state::objects::{InUse, ObjectCache};
-use crate::state::texture::SamplerKey;
 use crate::state::uses::Uses;
 use crate::view::stand_in::StandIn;
 use crate::vocabulary::{Format, ShapeKind, Size, UsageFlags};
-use crate::{Resource, Result, SamplerState};
+use crate::{Resource, Result};
 
 /// What a view or a copy uses of an allocation. All but a mip chain have only level 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,13 +38,6 @@ pub(super) enum Memory {
     },
 }
 
-#[derive(Default)]
-pub(super) struct Objects {
-    /// A key without a sampler is a surface.
-    cache: ObjectCache<(Part, Option<SamplerKey>), Object>,
-    retired: Retired,
-}
-
 /// One array, mip chain or block of pitched memory. Its texels are unspecified until written.
 pub(crate) struct Allocation {
     /// Never reused, unlike the driver's handles.
@@ -63,11 +53,11 @@ pub(crate) struct Allocation {
     memory: Memory,
     /// For each level.
     pub(super) uses: Mutex<Vec<Uses<StreamId, Event>>>,
-    objects: Mutex<Objects>,
+    pub(super) objects: Objects,
     pub context: Context,
 }
 
-// SAFETY: driver handles may be used from any thread, and all that changes is behind a mutex.
+// SAFETY: driver handles may be used from any thread, and all that changes is behind a lock.
 unsafe impl Send for Allocation {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Allocation {}
@@ -82,17 +72,17 @@ impl Allocation {
     ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        let uses = Mutex::new(vec![Uses::default()]);
+        let levels = if let Memory::Chain(_, arrays) = &memory { arrays.len() } else { 1 };
         Self {
             id,
             format,
             shape,
             size,
             allows_surfaces: false,
-            stand_ins: Box::default(),
+            stand_ins: StandIn::for_chain(shape, levels),
             memory,
-            uses,
-            objects: Mutex::default(),
+            uses: Mutex::new((0..levels).map(|_| Uses::default()).collect()),
+            objects: Objects::new(levels),
             context,
         }
     }
@@ -132,10 +122,7 @@ impl Allocation {
             // SAFETY: the chain is alive, and the plan's check keeps the driver from cutting its levels.
             unsafe { call!(cuMipmappedArrayGetLevel(array, chain, level)) }?;
         }
-        let mut allocation = Self::new(context, format, shape, size, memory).with_surfaces(allows_surfaces);
-        allocation.stand_ins = StandIn::for_chain(shape, levels);
-        lock(&allocation.uses).resize_with(levels, Uses::default);
-        Ok(allocation)
+        Ok(Self::new(context, format, shape, size, memory).with_surfaces(allows_surfaces))
     }
 
     /// Checks the extent against the device, and allocates rows that a 2D texture can read.
@@ -205,41 +192,10 @@ impl Allocation {
         }
     }
 
-    /// The handle of a kept texture object, or without a sampler a surface object. It lives while the marker does.
-    #[inline(always)]
-    pub fn object(&self, part: Part, sampler: Option<&SamplerState>) -> Result<(u64, InUse)> {
-        let mut objects = lock(&self.objects);
-        let is_wanted =
-            |key: &(Part, Option<SamplerKey>)| key.0 == part && key.1.as_ref().map(|key| &key.0) == sampler;
-        match objects.cache.latest(is_wanted) {
-            Some((object, in_use)) => Ok((object.handle(), in_use)),
-            None => self.other_object(&mut objects, (part, sampler.copied().map(SamplerKey))),
-        }
-    }
-
-    fn other_object(&self, objects: &mut Objects, key: (Part, Option<SamplerKey>)) -> Result<(u64, InUse)> {
-        if let Some((object, in_use)) = objects.cache.get(&key) {
-            return Ok((object.handle(), in_use));
-        }
-        if objects.cache.is_full() {
-            self.evict(objects)?;
-        }
-        let object = Object::new(&self.context.cuda, self.resource(key.0), key.1.as_ref().map(|key| &key.0))?;
-        Ok((object.handle(), objects.cache.insert(key, object)))
-    }
-
     /// Blocks until the work queued on any level is done. It fails if one of their streams is capturing.
     pub fn wait_for_uses(&self) -> Result<()> {
         let events = fence(&self.context, &mut lock(&self.uses))?;
         events.iter().try_for_each(|event| event.synchronize())
-    }
-
-    #[cold]
-    fn evict(&self, objects: &mut Objects) -> Result<()> {
-        self.context.enter()?;
-        let (idle, events) = objects.cache.sweep(|| fence(&self.context, &mut lock(&self.uses)))?;
-        drop(objects.retired.push(Batch { events, objects: idle }));
-        Ok(())
     }
 }
 
@@ -254,7 +210,7 @@ impl Drop for Allocation {
     fn drop(&mut self) {
         let remains = Remains {
             uses: mem::take(&mut *lock(&self.uses)),
-            _objects: mem::take(&mut *lock(&self.objects)),
+            _objects: mem::take(&mut self.objects),
             _memory: mem::replace(&mut self.memory, Memory::Foreign(ptr::null_mut())),
         };
         remains::free(&self.context, Some(remains));

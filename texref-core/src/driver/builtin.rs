@@ -2,6 +2,7 @@
 
 use std::ffi::CString;
 use std::ptr;
+use std::sync::{Mutex, OnceLock};
 
 use bytemuck::Pod;
 use cudarc::driver::LaunchConfig;
@@ -11,7 +12,7 @@ use super::context::Context;
 use super::stream::Stream;
 use super::{OutsideCapture, call, lock};
 use crate::Result;
-use crate::builtin::Program;
+use crate::builtin::{ByKind, Program};
 
 /// The entry of a module that stays loaded until its context ends.
 #[derive(Clone, Copy)]
@@ -19,13 +20,32 @@ struct Function(CUfunction);
 
 // SAFETY: driver handles may be used from any thread.
 unsafe impl Send for Function {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Function {}
 
 /// The programs that one context has loaded.
 #[derive(Default)]
-pub(crate) struct Programs(Vec<(Program, Function)>);
+pub(crate) struct Programs {
+    copy: OnceLock<Function>,
+    /// Without sRGB, and with it.
+    mipmaps: [ByKind<Function>; 2],
+    /// Held while one is compiled, so that none is loaded twice.
+    loading: Mutex<()>,
+}
+
+impl Programs {
+    #[inline]
+    fn place(&self, program: Program) -> &OnceLock<Function> {
+        match program {
+            Program::Copy => &self.copy,
+            Program::Mipmaps { format, shape, srgb } => self.mipmaps[usize::from(srgb)].of(format, shape),
+        }
+    }
+}
 
 /// Queues a program, whose only parameter is `job`. The caller has claimed the memory that the job names on
 /// `stream`, which is in `context`, and has checked that the job stays inside it.
+#[inline]
 pub(crate) fn launch<Job: Pod>(
     stream: Stream<'_>,
     context: &Context,
@@ -34,27 +54,23 @@ pub(crate) fn launch<Job: Pod>(
     job: &Job,
 ) -> Result<()> {
     let stream = stream.enter()?;
-    let Function(function) = function(context, program)?;
+    let programs = &context.state.programs;
+    let Function(function) =
+        programs.place(program).get().map_or_else(|| load(programs, program), |&known| Ok(known))?;
     // SAFETY: the job is the kernel's parameter, which the driver copies, and the caller vouches for its contents.
     unsafe { super::kernel::launch(function, config, stream, &mut [ptr::from_ref(job).cast_mut().cast()]) }
 }
 
+#[inline]
 pub(crate) fn is_loaded(context: &Context, program: Program) -> bool {
-    loaded(context, program).is_some()
+    context.state.programs.place(program).get().is_some()
 }
 
-fn loaded(context: &Context, program: Program) -> Option<Function> {
-    lock(&context.state.programs).0.iter().find(|(known, _)| *known == program).map(|&(_, function)| function)
-}
-
-/// The context is current.
-fn function(context: &Context, program: Program) -> Result<Function> {
-    if let Some(function) = loaded(context, program) {
-        return Ok(function);
-    }
-    // Compiling takes long, so it holds a lock that launches of loaded programs do not need.
-    let _loading = lock(&context.state.loading);
-    if let Some(function) = loaded(context, program) {
+/// The programs' context is current.
+#[cold]
+fn load(programs: &Programs, program: Program) -> Result<Function> {
+    let (_loading, place) = (lock(&programs.loading), programs.place(program));
+    if let Some(&function) = place.get() {
         return Ok(function);
     }
     let ptx = CString::new(program.ptx()).expect("PTX is text");
@@ -63,6 +79,5 @@ fn function(context: &Context, program: Program) -> Result<Function> {
     unsafe { call!(cuModuleLoadData(&mut module, ptx.as_ptr().cast())) }?;
     // SAFETY: the module was just loaded.
     unsafe { call!(cuModuleGetFunction(&mut function, module, c"run".as_ptr())) }?;
-    lock(&context.state.programs).0.push((program, Function(function)));
-    Ok(Function(function))
+    Ok(*place.get_or_init(|| Function(function)))
 }

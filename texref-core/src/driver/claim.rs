@@ -3,6 +3,7 @@
 use std::mem;
 use std::sync::Arc;
 
+use cudarc::driver::CudaStream;
 use cudarc::driver::sys::CUdeviceptr;
 
 use super::allocation::{Allocation, Part};
@@ -10,7 +11,7 @@ use super::context::Context;
 use super::lock;
 use super::object::Object;
 use super::retired::Batch;
-use super::slice::DeviceRange;
+use super::slice::{DeviceRange, Settled};
 use super::stream::Stream;
 use crate::state::uses::Access;
 use crate::{Resource, Result, SamplerState};
@@ -21,8 +22,6 @@ pub(crate) struct Ticket<'a> {
     pub part: Part,
     access: Access,
     stream: Stream<'a>,
-    /// The storage's events belong to its own context. So for a stream of another, they are recorded on this one.
-    tracked: Stream<'a>,
     records_launch: bool,
 }
 
@@ -30,13 +29,19 @@ impl<'a> Ticket<'a> {
     /// The caller has borrowed the part: exclusively, if it is written.
     #[inline(always)]
     pub fn new(stream: Stream<'a>, allocation: &'a Allocation, part: Part, access: Access) -> Result<Self> {
-        let context = &allocation.context.cuda;
-        let tracked = if stream.is_in(context) { stream } else { Stream::legacy(context)? };
-        // A later use could not record the event for a per-thread stream, or for one of another context.
-        let is_out_of_reach = stream.is_per_thread() || !stream.is_in(context);
-        let records_launch = begin(&tracked, allocation, part, access)? || is_out_of_reach;
-        stream.join(&tracked)?;
-        Ok(Self { allocation, part, access, stream, tracked, records_launch })
+        let records_launch = match stream.is_in(&allocation.context.cuda) {
+            // A later use could not record the event for a per-thread stream, or for one of another context.
+            true => begin(stream, allocation, part, access)? || stream.is_per_thread(),
+            false => begin_abroad(stream, allocation, part, access).map(|()| true)?,
+        };
+        Ok(Self { allocation, part, access, stream, records_launch })
+    }
+
+    /// The storage's events belong to its own context. So for a stream of another, they are recorded on this one.
+    #[inline]
+    fn tracked(&self) -> Stream<'a> {
+        let context = &self.allocation.context.cuda;
+        if self.stream.is_in(context) { self.stream } else { Stream::for_waiting(context) }
     }
 
     /// Ends the use of a typed launch or a queued copy, or in a loop on one stream leaves it open.
@@ -54,9 +59,10 @@ impl<'a> Ticket<'a> {
     }
 
     /// Ends a use whose stream this thread has waited for since its work was queued, so that it needs no event.
+    #[inline]
     pub fn end_finished(self) {
         for uses in &mut lock(&self.allocation.uses)[self.allocation.levels(self.part)] {
-            uses.end_finished(&self.tracked, self.access);
+            uses.end_finished(&self.tracked(), self.access);
         }
         mem::forget(self);
     }
@@ -64,29 +70,31 @@ impl<'a> Ticket<'a> {
 
 /// Opens a use on a stream of the storage's context, and says whether a launch should end it.
 #[inline]
-pub(crate) fn begin(
-    stream: &Stream<'_>,
-    allocation: &Allocation,
-    part: Part,
-    access: Access,
-) -> Result<bool> {
+fn begin(stream: Stream<'_>, allocation: &Allocation, part: Part, access: Access) -> Result<bool> {
     let mut records_launch = false;
     for uses in &mut lock(&allocation.uses)[allocation.levels(part)] {
-        uses.begin(stream, access)?;
+        uses.begin(&stream, access)?;
         records_launch |= uses.records_launch();
     }
     Ok(records_launch)
 }
 
+#[cold]
+fn begin_abroad(stream: Stream<'_>, allocation: &Allocation, part: Part, access: Access) -> Result<()> {
+    let tracked = Stream::legacy(&allocation.context.cuda)?;
+    begin(tracked, allocation, part, access)?;
+    stream.join(&tracked)
+}
+
 impl Drop for Ticket<'_> {
-    #[inline]
     fn drop(&mut self) {
-        if self.tracked.join(&self.stream).is_err() {
+        let tracked = self.tracked();
+        if tracked.join(&self.stream).is_err() {
             let _ = self.stream.synchronize();
         }
         for uses in &mut lock(&self.allocation.uses)[self.allocation.levels(self.part)] {
             // After a failure the use stays open, which is safe.
-            let _ = uses.end(&self.tracked, self.access);
+            let _ = uses.end(&tracked, self.access);
         }
     }
 }
@@ -94,40 +102,52 @@ impl Drop for Ticket<'_> {
 /// A use of cudarc's memory. It joins the slice's own stream before and after, because cudarc frees the slice on
 /// that stream, and keeps only its latest reader's event.
 pub struct Loan<'a> {
-    pub(crate) address: CUdeviceptr,
-    range: DeviceRange<'a>,
+    memory: Settled,
+    home: &'a Arc<CudaStream>,
     stream: Stream<'a>,
-    object: Option<(Context, Object)>,
+    object: Option<Box<(Context, Object)>>,
 }
 
 impl<'a> Loan<'a> {
-    pub(crate) fn new(stream: Stream<'a>, mut range: DeviceRange<'a>) -> Result<Self> {
-        home(&range, stream)?;
-        let address = range.settle(false);
+    #[inline]
+    pub(crate) fn new(stream: Stream<'a>, range: DeviceRange<'a>) -> Result<Self> {
+        let is_at_home = is_home(stream, range.memory().home());
+        if !is_at_home {
+            // cudarc's waits would become part of a capture.
+            reachable(range.memory().home())?;
+        }
+        let (memory, home) = range.settle();
         // cudarc skips its waits while it holds an earlier error.
-        range.memory().home().context().check_err()?;
-        stream.join(&home(&range, stream)?)?;
-        Ok(Self { address, range, stream, object: None })
+        home.context().check_err()?;
+        if !is_at_home {
+            stream.join(&reachable(home)?)?;
+        }
+        Ok(Self { memory, home, stream, object: None })
+    }
+
+    #[inline]
+    pub(crate) fn address(&self) -> CUdeviceptr {
+        self.memory.address
     }
 
     /// Makes an object that lives until the work queued under this loan is done.
     pub(crate) fn object(&mut self, resource: Resource, sampler: Option<&SamplerState>) -> Result<u64> {
         let context = Context::of(self.stream.context())?;
         let object = Object::new(&context.cuda, resource, sampler)?;
-        Ok(self.object.insert((context, object)).1.handle())
+        Ok(self.object.insert(Box::new((context, object))).1.handle())
     }
 
     fn end(&mut self) -> Result<()> {
         let stream = self.stream.not_capturing()?;
         if self.object.is_some() {
             let events = vec![Arc::new(stream.mark()?)];
-            let (context, object) = self.object.take().expect("checked above");
+            let (context, object) = *self.object.take().expect("checked above");
             let due = lock(&context.state.retired).push(Batch { events, objects: vec![object] });
             drop(due);
         }
-        home(&self.range, stream)?.join(&stream)?;
-        self.range.settle(true);
-        Ok(())
+        let home = if is_home(stream, self.home) { stream } else { reachable(self.home)? };
+        home.join(&stream)?;
+        self.memory.publish(home)
     }
 }
 
@@ -137,17 +157,21 @@ impl Drop for Loan<'_> {
             let _ = self.stream.synchronize();
         }
         // With no event behind it, the object is only safe to leave to its context.
-        if let Some((_, object)) = self.object.take() {
+        if let Some(kept) = self.object.take() {
+            let (_, object) = *kept;
             mem::forget(object);
         }
     }
 }
 
-/// The slice's own stream. A per-thread stream could be any thread's, so the legacy stream stands in for it.
-/// `checked` is known not to be capturing.
-fn home<'a>(range: &'a DeviceRange<'_>, checked: Stream<'a>) -> Result<Stream<'a>> {
-    let home = range.memory().home();
-    let home = if checked.is_same(home) { checked } else { Stream::new(home)? };
+#[inline]
+fn is_home(stream: Stream<'_>, home: &Arc<CudaStream>) -> bool {
+    stream.is_same(home) && !stream.is_per_thread()
+}
+
+/// A slice's own stream. A per-thread stream could be any thread's, so the legacy stream stands in for it.
+fn reachable(home: &Arc<CudaStream>) -> Result<Stream<'_>> {
+    let home = Stream::new(home)?;
     if home.is_per_thread() { Stream::legacy(home.context()) } else { Ok(home) }
 }
 
@@ -158,6 +182,15 @@ pub(crate) enum Claim<'a> {
 }
 
 impl<'a> Claim<'a> {
+    /// Ends the use of a typed launch or a queued copy.
+    #[inline(always)]
+    pub fn end_launch(self) {
+        match self {
+            Self::Owned(ticket) => ticket.end_launch(),
+            Self::Lent(loan) => drop(loan),
+        }
+    }
+
     /// Hands the claim to a view that the user launches with. Only a loan is left to hold.
     #[inline(always)]
     pub fn for_view(self) -> Option<Loan<'a>> {

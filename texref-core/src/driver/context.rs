@@ -108,10 +108,8 @@ pub(crate) struct State {
     /// Dropped storage that could not be waited for.
     pub(super) put_off: Mutex<Vec<Remains>>,
     pub(super) crews: Mutex<Roster<Crew>>,
-    pub(super) programs: Mutex<Programs>,
-    /// Held while a program is compiled.
-    pub(super) loading: Mutex<()>,
-    pub wide_trials: Mutex<Trials>,
+    pub(super) programs: Programs,
+    pub wide_trials: Trials,
 }
 
 impl Drop for State {
@@ -178,9 +176,8 @@ fn register(registry: &mut Vec<Entry>, cuda: &Arc<CudaContext>) -> Result<Arc<St
         retired: Mutex::default(),
         put_off: Mutex::default(),
         crews: Mutex::default(),
-        programs: Mutex::default(),
-        loading: Mutex::default(),
-        wide_trials: Mutex::default(),
+        programs: Programs::default(),
+        wide_trials: Trials::default(),
     });
     let owners = vec![Arc::downgrade(cuda)];
     registry.push(Entry { handle, driver_id, is_primary: cuda.is_primary(), owners, state: state.clone() });

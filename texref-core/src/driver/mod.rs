@@ -10,6 +10,7 @@ pub(crate) mod claim;
 pub(crate) mod context;
 mod convert;
 pub(crate) mod host_memory;
+mod kept;
 pub(crate) mod kernel;
 pub(crate) mod nvrtc;
 pub(crate) mod object;

@@ -67,7 +67,7 @@ impl Pages {
         let bytes = HostBytes::Exclusive(&mut self.bytes_mut()[..strides.slice * size[2]]);
         let (from, to) = direction.order(Place::Host { bytes, strides }, Place::Device(device));
         // SAFETY: the caller keeps the host memory.
-        unsafe { transfer::queue(stream, from, to, size, texel_bytes) }
+        unsafe { transfer::queue(stream, from, to, size, texel_bytes, &OutsideCapture::enter()) }
     }
 }
 

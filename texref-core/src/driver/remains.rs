@@ -2,8 +2,9 @@
 
 use std::mem;
 
-use super::allocation::{Memory, Objects, fence};
+use super::allocation::{Memory, fence};
 use super::context::Context;
+use super::kept::Objects;
 use super::retired::Batch;
 use super::stream::{Event, StreamId};
 use super::{OutsideCapture, lock};

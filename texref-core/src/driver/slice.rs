@@ -1,13 +1,17 @@
 //! cudarc's device memory, with its element type erased.
 
-use std::mem;
+use std::ptr;
 use std::sync::Arc;
 
-use cudarc::driver::sys::CUdeviceptr;
-use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice};
+use cudarc::driver::sys::{CUdeviceptr, CUevent};
+use cudarc::driver::{
+    CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice, SyncOnDrop,
+};
 
-use crate::Sealed;
+use super::call;
+use super::stream::Stream;
 use crate::vocabulary::Plain;
+use crate::{Result, Sealed};
 
 /// A slice or view of cudarc's. It is sealed, because `DevicePtr` is safe to implement falsely.
 pub trait DeviceMemory: Sealed {
@@ -15,15 +19,14 @@ pub trait DeviceMemory: Sealed {
     fn home(&self) -> &Arc<CudaStream>;
     /// The length in bytes.
     fn bytes(&self) -> usize;
-    /// Makes the home stream wait for cudarc's writer, and returns the address. With `publish`, later writers
-    /// then wait for the home stream.
-    fn settle_read(&self, publish: bool) -> CUdeviceptr;
+    /// Makes the home stream wait for cudarc's writer.
+    fn settle_read(&self) -> Settled;
 }
 
 /// A slice or mutable view of cudarc's.
 pub trait DeviceMemoryMut: DeviceMemory {
     /// Like [`DeviceMemory::settle_read`], for cudarc's readers too.
-    fn settle_write(&mut self, publish: bool) -> CUdeviceptr;
+    fn settle_write(&mut self) -> Settled;
 }
 
 macro_rules! readable {
@@ -36,8 +39,8 @@ macro_rules! readable {
             fn bytes(&self) -> usize {
                 DeviceSlice::num_bytes(self)
             }
-            fn settle_read(&self, publish: bool) -> CUdeviceptr {
-                address(self.device_ptr(self.home()), publish)
+            fn settle_read(&self) -> Settled {
+                Settled::new(self.device_ptr(self.home()))
             }
         }
     )*};
@@ -47,21 +50,39 @@ readable!(CudaSlice<T>, CudaView<'_, T>, CudaViewMut<'_, T>);
 macro_rules! writable {
     ($($memory:ty),*) => {$(
         impl<T> DeviceMemoryMut for $memory {
-            fn settle_write(&mut self, publish: bool) -> CUdeviceptr {
+            fn settle_write(&mut self) -> Settled {
                 let home = self.home().clone();
-                address(self.device_ptr_mut(&home), publish)
+                Settled::new(self.device_ptr_mut(&home))
             }
         }
     )*};
 }
 writable!(CudaSlice<T>, CudaViewMut<'_, T>);
 
-/// cudarc's guard records the slice's event when it is dropped, and owns nothing.
-fn address<Guard>((address, guard): (CUdeviceptr, Guard), publish: bool) -> CUdeviceptr {
-    if !publish {
-        mem::forget(guard);
+/// Memory whose home stream follows cudarc's conflicting uses. It is valid while that memory is borrowed.
+#[derive(Clone, Copy)]
+pub struct Settled {
+    pub(crate) address: CUdeviceptr,
+    /// What cudarc's later conflicting uses wait for, or null.
+    event: CUevent,
+}
+
+impl Settled {
+    /// cudarc's guard would record the event when dropped, but it borrows the stream, which the memory owns.
+    fn new((address, mut guard): (CUdeviceptr, SyncOnDrop<'_>)) -> Self {
+        let SyncOnDrop::Record(target) = &mut guard else { unreachable!("only host memory is waited for") };
+        Self { address, event: target.take().map_or(ptr::null_mut(), |(event, _)| event.cu_event()) }
     }
-    address
+
+    /// Makes cudarc's later conflicting uses follow all that is queued on `home`, a stream of the memory's context.
+    pub(super) fn publish(self, home: Stream<'_>) -> Result<()> {
+        if self.event.is_null() || !home.context().is_managing_stream_synchronization() {
+            return Ok(());
+        }
+        let stream = home.enter()?;
+        // SAFETY: the stream is alive, and so is the event, which the borrowed memory owns.
+        unsafe { call!(cuEventRecord(self.event, stream)) }
+    }
 }
 
 /// A borrow of cudarc's memory.
@@ -72,7 +93,7 @@ pub enum DeviceRange<'a> {
     Exclusive(&'a mut dyn DeviceMemoryMut),
 }
 
-impl DeviceRange<'_> {
+impl<'a> DeviceRange<'a> {
     pub(crate) fn memory(&self) -> &dyn DeviceMemory {
         match self {
             Self::Shared(memory) => *memory,
@@ -80,10 +101,12 @@ impl DeviceRange<'_> {
         }
     }
 
-    pub(super) fn settle(&mut self, publish: bool) -> CUdeviceptr {
+    /// Also returns the home stream, whose borrow keeps the memory's.
+    #[inline]
+    pub(super) fn settle(self) -> (Settled, &'a Arc<CudaStream>) {
         match self {
-            Self::Shared(memory) => memory.settle_read(publish),
-            Self::Exclusive(memory) => memory.settle_write(publish),
+            Self::Shared(memory) => (memory.settle_read(), memory.home()),
+            Self::Exclusive(memory) => (memory.settle_write(), memory.home()),
         }
     }
 }

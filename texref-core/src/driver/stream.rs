@@ -62,46 +62,42 @@ pub(crate) enum StreamId {
     Created(Weak<CudaStream>),
 }
 
+/// A stream that was not capturing a graph when this was made. It fits two registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Stream<'a>(Kind<'a>);
+
 #[derive(Clone, Copy)]
 enum Kind<'a> {
-    Legacy,
-    PerThread,
+    Legacy(&'a Arc<CudaContext>),
+    PerThread(&'a Arc<CudaContext>),
     Created(&'a Arc<CudaStream>),
-}
-
-/// A stream that was not capturing a graph when this was made.
-#[derive(Clone, Copy)]
-pub(crate) struct Stream<'a> {
-    context: &'a Arc<CudaContext>,
-    kind: Kind<'a>,
 }
 
 impl<'a> Stream<'a> {
     /// Refuses a capturing stream, and leaves its capture valid.
-    #[inline]
+    #[inline(always)]
     pub fn new(stream: &'a Arc<CudaStream>) -> Result<Self> {
         Self::unchecked(stream).not_capturing()
     }
 
     /// The stream of a launch, and whether it is capturing. Only untracked work may be queued on one that is.
-    #[inline]
+    #[inline(always)]
     pub fn for_launch(stream: &'a Arc<CudaStream>) -> Result<(Self, bool)> {
         let stream = Self::unchecked(stream);
-        match stream.not_capturing() {
+        match (stream.is_capturing()?, stream.0) {
             // A launch on the legacy stream would break the capture of another.
-            Err(Error::Capturing) if !matches!(stream.kind, Kind::Legacy) => Ok((stream, true)),
-            checked => Ok((checked?, false)),
+            (true, Kind::Legacy(_)) => Err(Error::Capturing),
+            (is_capturing, _) => Ok((stream, is_capturing)),
         }
     }
 
     #[inline]
     fn unchecked(stream: &'a Arc<CudaStream>) -> Self {
-        let kind = match stream.cu_stream().addr() {
-            0 | LEGACY => Kind::Legacy,
-            PER_THREAD => Kind::PerThread,
+        Self(match stream.cu_stream().addr() {
+            0 | LEGACY => Kind::Legacy(stream.context()),
+            PER_THREAD => Kind::PerThread(stream.context()),
             _ => Kind::Created(stream),
-        };
-        Self { context: stream.context(), kind }
+        })
     }
 
     /// The context's default stream, which is ordered with every per-thread stream.
@@ -109,82 +105,80 @@ impl<'a> Stream<'a> {
         Self::for_waiting(context).not_capturing()
     }
 
-    /// Stands for the context, in order to wait for its other streams. Nothing may be queued on it.
+    /// The default stream, unchecked. Only work that an earlier check covers may be queued on it.
     pub(super) fn for_waiting(context: &'a Arc<CudaContext>) -> Self {
-        Self { context, kind: Kind::Legacy }
+        Self(Kind::Legacy(context))
     }
 
     #[inline(always)]
     pub fn not_capturing(self) -> Result<Self> {
-        self.ask_capture(self.enter()?)
-    }
-
-    /// Like [`new`](Self::new), but it may leave another context current: a created stream's handle needs none.
-    #[inline(always)]
-    pub fn without_entering(stream: &'a Arc<CudaStream>) -> Result<Self> {
-        let stream = Self::unchecked(stream);
-        if matches!(stream.kind, Kind::Created(_)) {
-            stream.ask_capture(stream.handle())
-        } else {
-            stream.not_capturing()
-        }
+        if self.is_capturing()? { Err(Error::Capturing) } else { Ok(self) }
     }
 
     #[inline(always)]
-    fn ask_capture(self, stream: CUstream) -> Result<Self> {
+    fn is_capturing(self) -> Result<bool> {
+        // Only the default handles need a current context.
+        let stream = if let Kind::Created(stream) = self.0 { stream.cu_stream() } else { self.enter()? };
         let mut status = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE;
         // SAFETY: the stream is alive and the out-pointer is valid. Asking never invalidates a capture.
         let asked = unsafe { call!(cuStreamIsCapturing(stream, &mut status)) };
         // That error is the legacy stream's answer while a stream that it is ordered with captures.
-        match (none_on(CUresult::CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, asked)?, status) {
-            (Some(()), CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE) => Ok(self),
-            _ => Err(Error::Capturing),
-        }
-    }
-
-    pub fn context(&self) -> &'a Arc<CudaContext> {
-        self.context
+        Ok(none_on(CUresult::CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, asked)?.is_none()
+            || status != CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE)
     }
 
     #[inline]
-    pub fn is_in(&self, context: &CudaContext) -> bool {
-        self.context.cu_ctx() == context.cu_ctx()
+    pub fn context(self) -> &'a Arc<CudaContext> {
+        match self.0 {
+            Kind::Legacy(context) | Kind::PerThread(context) => context,
+            Kind::Created(stream) => stream.context(),
+        }
+    }
+
+    #[inline]
+    pub fn is_in(self, context: &CudaContext) -> bool {
+        self.context().cu_ctx() == context.cu_ctx()
     }
 
     /// Whether `other` is this stream, if both are used on one thread.
     #[inline]
-    pub fn is_same(&self, other: &Arc<CudaStream>) -> bool {
-        let other = Stream::unchecked(other);
-        self.is_in(other.context) && self.handle() == other.handle()
+    pub fn is_same(self, other: &Arc<CudaStream>) -> bool {
+        self.equals(Stream::unchecked(other))
     }
 
     #[inline]
-    pub fn is_per_thread(&self) -> bool {
-        matches!(self.kind, Kind::PerThread)
+    fn equals(self, other: Stream<'_>) -> bool {
+        self.handle() == other.handle() && self.is_in(other.context())
     }
 
     #[inline]
-    fn handle(&self) -> CUstream {
-        match self.kind {
-            Kind::Legacy => ptr::null_mut(),
-            Kind::PerThread => ptr::without_provenance_mut(PER_THREAD),
+    pub fn is_per_thread(self) -> bool {
+        matches!(self.0, Kind::PerThread(_))
+    }
+
+    #[inline]
+    fn handle(self) -> CUstream {
+        match self.0 {
+            Kind::Legacy(_) => ptr::null_mut(),
+            Kind::PerThread(_) => ptr::without_provenance_mut(PER_THREAD),
             Kind::Created(stream) => stream.cu_stream(),
         }
     }
 
     /// Makes the stream's context current, which gives the default handles their meaning, and returns the handle.
     #[inline]
-    pub(super) fn enter(&self) -> Result<CUstream> {
-        enter(self.context.cu_ctx())?;
+    pub(super) fn enter(self) -> Result<CUstream> {
+        enter(self.context().cu_ctx())?;
         Ok(self.handle())
     }
 
     /// Orders this stream's later work after all that `other` has queued. Their contexts may differ.
     #[inline(always)]
     pub fn join(&self, other: &Stream<'_>) -> Result<()> {
-        if self.is_in(other.context) && self.handle() == other.handle() {
-            return Ok(());
-        }
+        if self.equals(*other) { Ok(()) } else { self.join_another(*other) }
+    }
+
+    fn join_another(self, other: Stream<'_>) -> Result<()> {
         self.wait(&other.mark()?)
     }
 
@@ -197,7 +191,12 @@ impl<'a> Stream<'a> {
 
     /// Blocks this thread until the stream is idle.
     pub fn synchronize(&self) -> Result<()> {
-        let (stream, _outside) = (self.enter()?, OutsideCapture::enter());
+        self.wait_until_idle(&OutsideCapture::enter())
+    }
+
+    #[inline]
+    pub(super) fn wait_until_idle(self, _: &OutsideCapture) -> Result<()> {
+        let stream = self.enter()?;
         // SAFETY: the stream is alive.
         unsafe { call!(cuStreamSynchronize(stream)) }
     }
@@ -208,18 +207,18 @@ impl Queue for Stream<'_> {
     type Event = Event;
 
     fn id(&self) -> StreamId {
-        match self.kind {
-            Kind::Legacy => StreamId::Legacy,
-            Kind::PerThread => StreamId::PerThread(THREAD.try_with(Arc::downgrade).unwrap_or_default()),
+        match self.0 {
+            Kind::Legacy(_) => StreamId::Legacy,
+            Kind::PerThread(_) => StreamId::PerThread(THREAD.try_with(Arc::downgrade).unwrap_or_default()),
             Kind::Created(stream) => StreamId::Created(Arc::downgrade(stream)),
         }
     }
 
     #[inline]
     fn is(&self, id: &StreamId) -> bool {
-        match (self.kind, id) {
-            (Kind::Legacy, StreamId::Legacy) => true,
-            (Kind::PerThread, StreamId::PerThread(thread)) => is_this_thread(thread),
+        match (self.0, id) {
+            (Kind::Legacy(_), StreamId::Legacy) => true,
+            (Kind::PerThread(_), StreamId::PerThread(thread)) => is_this_thread(thread),
             // The `Weak` keeps its address from being reused, which the driver's handle could be.
             (Kind::Created(stream), StreamId::Created(other)) => Arc::as_ptr(stream) == other.as_ptr(),
             _ => false,
@@ -252,8 +251,8 @@ impl Queue for Stream<'_> {
     fn record_on(&self, id: &StreamId, event: &Event) -> Result<bool> {
         let created;
         let kind = match id {
-            StreamId::Legacy => Kind::Legacy,
-            StreamId::PerThread(thread) if is_this_thread(thread) => Kind::PerThread,
+            StreamId::Legacy => Kind::Legacy(self.context()),
+            StreamId::PerThread(thread) if is_this_thread(thread) => Kind::PerThread(self.context()),
             StreamId::PerThread(_) => return Ok(false),
             StreamId::Created(stream) => {
                 created = stream.upgrade();
@@ -261,7 +260,7 @@ impl Queue for Stream<'_> {
                 Kind::Created(stream)
             }
         };
-        Stream { context: self.context, kind }.not_capturing()?.record(event)?;
+        Stream(kind).not_capturing()?.record(event)?;
         Ok(true)
     }
 

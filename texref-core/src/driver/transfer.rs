@@ -123,7 +123,8 @@ impl Place<'_> {
     }
 
     /// This side, from slice `z` on.
-    fn end(&mut self, z: usize, height: usize, texel_bytes: usize) -> End {
+    #[inline(always)]
+    fn end(&mut self, z: usize, [_, height, depth]: Size, texel_bytes: usize) -> End {
         let strides = self.strides().unwrap_or(Strides { row: 0, slice: 0 });
         let blank = End {
             kind: CUmemorytype::CU_MEMORYTYPE_HOST,
@@ -133,7 +134,7 @@ impl Place<'_> {
             host: ptr::null_mut(),
             origin: [0; 3],
             pitch: strides.row,
-            rows: strides.slice.checked_div(strides.row).map_or(0, |rows| rows.max(height)),
+            rows: if depth > 1 && strides.row > 0 { height.max(strides.slice / strides.row) } else { height },
         };
         let skipped = z * strides.slice;
         match self {
@@ -162,6 +163,7 @@ impl Place<'_> {
 
 /// Copies `size` texels on `stream`, which is in the context of a device side. The target is exclusively borrowed.
 /// It is finished with host memory when it returns, also with an error.
+#[inline(always)]
 pub(crate) fn copy(
     stream: Stream<'_>,
     from: Place<'_>,
@@ -170,9 +172,10 @@ pub(crate) fn copy(
     texel_bytes: usize,
 ) -> Result<()> {
     let has_host_side = matches!(from, Place::Host { .. }) || matches!(to, Place::Host { .. });
+    let outside = OutsideCapture::enter();
     // SAFETY: it waits before any host memory's borrow ends.
-    let queued = unsafe { queue(stream, from, to, size, texel_bytes) };
-    if has_host_side { queued.and(stream.synchronize()) } else { queued }
+    let queued = unsafe { queue(stream, from, to, size, texel_bytes, &outside) };
+    if has_host_side { queued.and(stream.wait_until_idle(&outside)) } else { queued }
 }
 
 /// Queues what [`copy`] does.
@@ -186,6 +189,7 @@ pub(super) unsafe fn queue(
     mut to: Place<'_>,
     size: Size,
     texel_bytes: usize,
+    _: &OutsideCapture,
 ) -> Result<()> {
     if detour::misplaced(&from, size).or(detour::misplaced(&to, size)).is_some() {
         return detour::copy(stream, from, to, size, texel_bytes);
@@ -193,14 +197,15 @@ pub(super) unsafe fn queue(
     let [width, height, depth] = size;
     // The driver counts a slice's pitch in rows, so any other pitch is copied slice by slice.
     let in_rows = |place: &Place<'_>| place.strides().is_none_or(|step| step.slice.is_multiple_of(step.row));
-    let slices_per_call = if in_rows(&from) && in_rows(&to) { depth } else { 1 };
-    let _outside = OutsideCapture::enter();
-    (0..depth).step_by(slices_per_call).try_for_each(|z| {
-        let (from, to) = (from.end(z, height, texel_bytes), to.end(z, height, texel_bytes));
+    let (calls, slices_per_call) =
+        if depth > 1 && in_rows(&from) && in_rows(&to) { (1, depth) } else { (depth, 1) };
+    (0..calls).try_for_each(|z| {
+        let (from, to) = (from.end(z, size, texel_bytes), to.end(z, size, texel_bytes));
         queue_one(stream, &from, &to, [width * texel_bytes, height, slices_per_call])
     })
 }
 
+#[inline(always)]
 fn queue_one(stream: Stream<'_>, from: &End, to: &End, [row_bytes, rows, slices]: Size) -> Result<()> {
     macro_rules! descriptor {
         ($name:ident { $($extra:tt)* }) => {

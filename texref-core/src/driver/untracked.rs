@@ -53,12 +53,6 @@ impl<View: ?Sized> Untracked<View> {
     fn new(device: DeviceHandle) -> Self {
         Self { device, view: PhantomData }
     }
-
-    /// Forgetting an object's marker leaves the object in its storage for good.
-    fn kept((device, in_use): (DeviceHandle, impl Sized)) -> Self {
-        mem::forget(in_use);
-        Self::new(device)
-    }
 }
 
 impl<T> Untracked<[T]> {
@@ -68,7 +62,7 @@ impl<T> Untracked<[T]> {
     ///
     /// See [`Untracked`]. cudarc does not see these launches either; replays on the slice's own stream are in order.
     pub unsafe fn from_slice(slice: &impl DeviceSliceExt<T>) -> Self {
-        Self::new(DeviceHandle { handle: slice.settle_read(false), ..DeviceHandle::default() })
+        Self::new(DeviceHandle { handle: slice.settle_read().address, ..DeviceHandle::default() })
     }
 }
 
@@ -80,7 +74,10 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
     /// See [`Untracked`].
     #[allow(clippy::type_complexity)]
     pub unsafe fn untracked(&self) -> Result<Untracked<TextureObject<'static, V, S, C, L, G>>> {
-        self.handle().map(Untracked::kept)
+        let (device, in_use) = self.handle()?;
+        // A forgotten marker keeps the object for as long as the storage.
+        mem::forget(in_use);
+        Ok(Untracked::new(device))
     }
 }
 
@@ -103,7 +100,7 @@ impl<T, S> SurfaceObject<'_, T, S> {
     ///
     /// See [`Untracked`].
     pub unsafe fn untracked(self) -> Untracked<SurfaceObject<'static, T, S>> {
-        Untracked::kept((self.device, self.in_use))
+        Untracked::new(self.device)
     }
 }
 

@@ -10,13 +10,13 @@ pub use super::unit::Query;
 use super::unit::Unit;
 use crate::check::extent::ArrayPlan;
 use crate::check::linear::Offset;
-use crate::copy::{self, Area};
+use crate::copy::Area;
 use crate::driver::allocation::{Allocation, Part};
 use crate::driver::context::Context;
 use crate::storage::{Source, SourceKind};
 use crate::view::{InModule, OnLoan};
 use crate::vocabulary::{ShapeKind, Size, UsageFlags};
-use crate::{CopySource, Descriptor, Result, Storage, TextureBinding, TextureObject, TextureRef};
+use crate::{Descriptor, RegionMut, Result, Storage, TextureBinding, TextureObject, TextureRef};
 
 /// The size of each level of a full mip chain.
 pub fn level_sizes(shape: ShapeKind, size: Size) -> impl Iterator<Item = Size> {
@@ -71,7 +71,7 @@ impl Untyped {
             Allocation::array(context, &ArrayPlan { format, shape, size, usage, levels })?
         };
         for (level, bytes) in self.levels.iter().enumerate() {
-            copy::into(stream, CopySource::<u8>::side(bytes)?, Area::whole(&allocation, level))?;
+            RegionMut::<u8>::new(Area::whole(&allocation, level)).copy_from(stream, bytes)?;
         }
         let part = if levels.is_some() { Part::Chain } else { Part::Level(0) };
         Ok(OnDevice { descriptor, memory: Memory::Owned(Box::new(allocation), part) })

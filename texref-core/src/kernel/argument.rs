@@ -14,25 +14,26 @@ use crate::driver::stream::Stream;
 use crate::rules::{SameObject, SameShape, SameTexel, SurfaceStorage};
 use crate::state::objects::InUse;
 use crate::state::uses::Access;
+use crate::storage::Source;
 use crate::view::attach::{Attachment, same_context};
 use crate::{
-    CudaPitched, DeviceHandle, Error, ObjectOf, Result, SamplerState, Storage, StorageFor, Surface,
-    SurfaceObject, Texture, TextureObject,
+    CudaPitched, Descriptor, DeviceHandle, Error, ObjectOf, Result, SamplerState, Storage, StorageFor,
+    Surface, SurfaceObject, Texture, TextureObject,
 };
 
 /// A prepared argument. Dropping it after the launch orders later uses of its memory behind the kernel.
 pub struct Argument<'a> {
     /// A pointer is a handle's first field too.
     device: DeviceHandle,
-    _in_use: Option<InUse>,
-    _claim: Option<Claim<'a>>,
+    _in_use: InUse,
+    claim: Option<Claim<'a>>,
 }
 
 impl Drop for Argument<'_> {
     #[inline]
     fn drop(&mut self) {
-        if let Some(Claim::Owned(ticket)) = self._claim.take() {
-            ticket.end_launch();
+        if let Some(claim) = self.claim.take() {
+            claim.end_launch();
         }
     }
 }
@@ -46,7 +47,7 @@ impl<'a> Argument<'a> {
 
     #[inline]
     pub(super) fn new(device: DeviceHandle, claim: Option<Claim<'a>>) -> Self {
-        Self { device, _in_use: None, _claim: claim }
+        Self { device, _in_use: InUse::default(), claim }
     }
 
     #[inline]
@@ -54,10 +55,21 @@ impl<'a> Argument<'a> {
         Self::new(DeviceHandle { handle, ..DeviceHandle::default() }, Some(claim))
     }
 
-    #[inline]
-    pub(super) fn object(mut attachment: Attachment<'a>, sampler: Option<&SamplerState>) -> Result<Self> {
+    #[inline(always)]
+    pub(super) fn texture(
+        launch: &Launch<'a>,
+        source: Source<'a>,
+        descriptor: &Descriptor,
+        offset: Offset,
+    ) -> Result<Self> {
+        let (attachment, sampler) = Attachment::texture(launch.tracked()?, source, descriptor, offset)?;
+        Self::object(attachment, Some(&sampler))
+    }
+
+    #[inline(always)]
+    fn object(mut attachment: Attachment<'a>, sampler: Option<&SamplerState>) -> Result<Self> {
         let (device, _in_use) = attachment.object(sampler)?;
-        Ok(Self { device, _in_use, _claim: Some(attachment.claim) })
+        Ok(Self { device, _in_use, claim: Some(attachment.claim) })
     }
 
     /// A view has claimed its storage itself, for its own stream.
@@ -73,7 +85,7 @@ impl<'a> Argument<'a> {
     fn slice(stream: Stream<'a>, range: DeviceRange<'a>) -> Result<Self> {
         same_context(stream, "slice", range.memory().home().context())?;
         let loan = Loan::new(stream, range)?;
-        Ok(Self::claimed(loan.address, Claim::Lent(loan)))
+        Ok(Self::claimed(loan.address(), Claim::Lent(loan)))
     }
 
     fn pitched<T>(stream: Stream<'a>, image: &'a CudaPitched<T>, access: Access) -> Result<Self> {
@@ -160,10 +172,7 @@ roles! {
 impl<D: Texture, St: Storage + StorageFor<D> + ?Sized> Input<D> for St {
     #[inline]
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, position: usize) -> Result<Argument<'a>> {
-        let (descriptor, offset) = (D::builder().descriptor(), launch.offset(position));
-        let (attachment, sampler) =
-            Attachment::texture(launch.tracked()?, self.source(), &descriptor, offset)?;
-        Argument::object(attachment, Some(&sampler))
+        Argument::texture(launch, self.source(), &D::builder().descriptor(), launch.offset(position))
     }
 }
 

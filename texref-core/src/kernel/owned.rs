@@ -5,7 +5,6 @@ use super::{Input, Launch, Output, TableInput};
 use crate::check::linear::Offset;
 use crate::driver::claim::Claim;
 use crate::rules::{SameObject, SameShape, SameTexel};
-use crate::view::attach::Attachment;
 use crate::{
     ObjectOf, OwnedTexture, Result, Storage, Surface, SurfaceObject, TableView, Texture, TextureObject,
     TextureTable, Untracked,
@@ -18,9 +17,7 @@ where
 {
     #[inline]
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-        let (attachment, sampler) =
-            Attachment::texture(launch.tracked()?, self.source(), self.descriptor(), Offset::Ignored)?;
-        Argument::object(attachment, Some(&sampler))
+        Argument::texture(launch, self.source(), self.descriptor(), Offset::Ignored)
     }
 }
 

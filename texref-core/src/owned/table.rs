@@ -20,7 +20,7 @@ use crate::state::objects::InUse;
 use crate::state::uses::Access;
 use crate::view::ViewStream;
 use crate::view::attach::same_context;
-use crate::{CopySource, CudaPitched, DeviceHandle, Error, Result, Storage, Texture, copy};
+use crate::{CudaPitched, DeviceHandle, Error, RegionMut, Result, Storage, Texture};
 
 /// The directory is one row of pitched memory, in the widest texel.
 type Cell = [u32; 4];
@@ -155,7 +155,7 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
         if handles != listed.handles[first..=last] {
             let cells: &[Cell] = bytemuck::cast_slice(&handles);
             let target = self.directory.area().part([first * CELLS_PER_SLOT, 0, 0], [cells.len(), 1, 1])?;
-            copy::into(stream, cells.side()?, target)?;
+            RegionMut::<Cell>::new(target).copy_from(stream, cells)?;
             listed.handles[first..=last].copy_from_slice(&handles);
         }
         listed.lent.clear();

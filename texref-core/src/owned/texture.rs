@@ -99,7 +99,7 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
         let (allocation, part) = self.memory();
         let levels = allocation.levels(part);
         let sampler = SamplerState::new(&self.descriptor, levels.len())?;
-        let (handle, in_use) = allocation.object(part, Some(&sampler))?;
+        let (handle, in_use) = allocation.texture(part, &sampler)?;
         Ok((
             device_handle(handle, allocation.level_size(levels.start), levels.len(), 0, Some(&sampler)),
             in_use,

@@ -1,4 +1,4 @@
-//! The driver objects that storage keeps, so that a view in a hot loop costs a look-up.
+//! A cache of driver objects, which evicts those that no view holds.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -11,46 +11,38 @@ const CAPACITY: usize = 64;
 /// Comparing this many keys, as a mip chain has, costs less than hashing one.
 const FASTER_TO_SCAN: usize = 20;
 
-/// Marks an object as in use by a view. It borrows nothing, so a view that holds it needs no `drop`.
+/// Marks a cached object as in use by a view. It borrows nothing, so a view that holds it needs no `drop`. The
+/// default marks nothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct InUse(Arc<()>);
+pub(crate) struct InUse(#[allow(dead_code, reason = "held only to be dropped")] Option<Arc<()>>);
 
 /// Objects `O` by key `K`.
 pub(crate) struct ObjectCache<K, O> {
-    entries: Vec<(K, O, InUse)>,
+    entries: Vec<(K, O, Arc<()>)>,
     index: HashMap<K, usize>,
-    latest: usize,
     next_sweep: usize,
 }
 
 impl<K, O> Default for ObjectCache<K, O> {
     fn default() -> Self {
-        Self { entries: Vec::new(), index: HashMap::new(), latest: 0, next_sweep: CAPACITY }
+        Self { entries: Vec::new(), index: HashMap::new(), next_sweep: CAPACITY }
     }
 }
 
 impl<K: Copy + Eq + Hash, O> ObjectCache<K, O> {
-    /// The latest hit, if it is wanted again. Asking needs no key to be built or hashed.
-    #[inline]
-    pub fn latest(&self, is_wanted: impl FnOnce(&K) -> bool) -> Option<(&O, InUse)> {
-        let (key, object, in_use) = self.entries.get(self.latest)?;
-        is_wanted(key).then(|| (object, in_use.clone()))
-    }
-
-    pub fn get(&mut self, key: &K) -> Option<(&O, InUse)> {
-        self.latest = match self.entries.len() {
-            ..=FASTER_TO_SCAN => self.entries.iter().position(|(other, ..)| other == key)?,
-            _ => *self.index.get(key)?,
+    pub fn get(&self, key: &K) -> Option<(&O, InUse)> {
+        let (_, object, users) = match self.entries.len() {
+            ..=FASTER_TO_SCAN => self.entries.iter().find(|(other, ..)| other == key)?,
+            _ => &self.entries[*self.index.get(key)?],
         };
-        self.latest(|_| true)
+        Some((object, InUse(Some(users.clone()))))
     }
 
     pub fn insert(&mut self, key: K, object: O) -> InUse {
-        let in_use = InUse::default();
-        self.latest = self.entries.len();
-        self.index.insert(key, self.latest);
-        self.entries.push((key, object, in_use.clone()));
-        in_use
+        let users = Arc::new(());
+        self.index.insert(key, self.entries.len());
+        self.entries.push((key, object, users.clone()));
+        InUse(Some(users))
     }
 
     /// Whether it is time to [`sweep`](Self::sweep).
@@ -62,7 +54,7 @@ impl<K: Copy + Eq + Hash, O> ObjectCache<K, O> {
     pub fn sweep<F>(&mut self, fence: impl FnOnce() -> Result<F>) -> Result<(Vec<O>, F)> {
         // Look before the fence is made: a view that is dropped later could have launched after it.
         let is_idle: Vec<_> =
-            self.entries.iter_mut().map(|(.., in_use)| Arc::get_mut(&mut in_use.0).is_some()).collect();
+            self.entries.iter_mut().map(|(.., users)| Arc::get_mut(users).is_some()).collect();
         let (fence, mut is_idle) = (fence()?, is_idle.into_iter());
         let idle = self.entries.extract_if(.., |_| is_idle.next() == Some(true));
         let idle = idle.map(|(_, object, _)| object).collect();

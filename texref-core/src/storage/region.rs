@@ -74,7 +74,7 @@ impl<'a, T> Region<'a, T> {
 
 impl<'a, T> RegionMut<'a, T> {
     /// The area's storage is exclusively borrowed.
-    pub(super) fn new(area: Area<'a>) -> Self {
+    pub(crate) fn new(area: Area<'a>) -> Self {
         Self { area, texel: PhantomData }
     }
 
@@ -84,7 +84,7 @@ impl<'a, T> RegionMut<'a, T> {
         stream: &Arc<CudaStream>,
         source: &(impl CopySource<T> + ?Sized),
     ) -> Result<()> {
-        copy::into(stream, source.side()?, self.area)
+        copy::run(stream, Direction::Upload, source.side()?, Layout::Texels, self.area)
     }
 
     /// Overwrites these texels from RGB pixels, as [`Texels::copy_from_rgb`](super::Texels::copy_from_rgb) does.

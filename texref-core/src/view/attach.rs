@@ -2,14 +2,12 @@
 //!
 //! Its path is inlined by force, because moving these structs from call to call would double the cost of a view.
 
-use std::sync::Arc;
-
-use cudarc::driver::{CudaContext, CudaStream};
+use cudarc::driver::CudaContext;
 
 use crate::check::linear::{self, Offset};
 use crate::driver::DeviceHandle;
-use crate::driver::allocation::{Allocation, Part};
-use crate::driver::claim::{self, Claim, Loan, Ticket};
+use crate::driver::allocation::Part;
+use crate::driver::claim::{Claim, Loan, Ticket};
 use crate::driver::context::Context;
 use crate::driver::slice::{DeviceMemory, DeviceRange};
 use crate::driver::stream::Stream;
@@ -35,22 +33,6 @@ pub(crate) struct Attachment<'a> {
 #[inline]
 pub(crate) fn same_context(stream: Stream<'_>, part: &'static str, context: &CudaContext) -> Result<()> {
     if stream.is_in(context) { Ok(()) } else { Err(Error::ContextMismatch { part }) }
-}
-
-/// The object of a hand-made view of texref's own storage, whose use stays open. It is what an [`Attachment`] gives,
-/// without the parts that only launches and references need.
-#[inline(always)]
-pub(crate) fn kept_object(
-    stream: &Arc<CudaStream>,
-    allocation: &Allocation,
-    part: Part,
-    sampler: Option<&SamplerState>,
-) -> Result<(DeviceHandle, InUse)> {
-    let stream = Stream::without_entering(stream)?;
-    same_context(stream, "storage", &allocation.context.cuda)?;
-    claim::begin(&stream, allocation, part, if sampler.is_some() { Access::Read } else { Access::Write })?;
-    let ((handle, in_use), levels) = (allocation.object(part, sampler)?, allocation.levels(part));
-    Ok((device_handle(handle, allocation.level_size(levels.start), levels.len(), 0, sampler), in_use))
 }
 
 impl<'a> Attachment<'a> {
@@ -107,10 +89,10 @@ impl<'a> Attachment<'a> {
     ) -> Result<Self> {
         let (loan, context) = borrow(stream, memory)?;
         let length = memory.bytes() / format.size();
-        let offset = linear::buffer(loan.address, length, format, policy, context.limits())?;
+        let offset = linear::buffer(loan.address(), length, format, policy, context.limits())?;
         let skipped = offset * format.size();
         let resource = Resource::Linear {
-            address: loan.address - skipped as u64,
+            address: loan.address() - skipped as u64,
             format,
             bytes: skipped + memory.bytes(),
         };
@@ -125,7 +107,7 @@ impl<'a> Attachment<'a> {
         pitch: usize,
     ) -> Result<Self> {
         let (loan, context) = borrow(stream, memory)?;
-        let (address, size) = (loan.address, [extent[0], extent[1], 1]);
+        let (address, size) = (loan.address(), [extent[0], extent[1], 1]);
         linear::pitched(address, size, pitch, context.limits())?;
         Ok(Self::lent(loan, Resource::Pitched { address, format, extent, pitch }, size, 0))
     }
@@ -142,13 +124,13 @@ impl<'a> Attachment<'a> {
 
     /// A texture object, or without a sampler a surface object. Hold the marker until the launch is queued.
     #[inline(always)]
-    pub fn object(&mut self, sampler: Option<&SamplerState>) -> Result<(DeviceHandle, Option<InUse>)> {
-        let (handle, in_use) = match &mut self.claim {
-            Claim::Owned(ticket) => {
-                let (handle, in_use) = ticket.allocation.object(ticket.part, sampler)?;
-                (handle, Some(in_use))
+    pub fn object(&mut self, sampler: Option<&SamplerState>) -> Result<(DeviceHandle, InUse)> {
+        let (handle, in_use) = match (&mut self.claim, sampler) {
+            (Claim::Owned(ticket), Some(sampler)) => ticket.allocation.texture(ticket.part, sampler)?,
+            (Claim::Owned(Ticket { allocation, part, .. }), None) => {
+                (allocation.surface(allocation.levels(*part).start)?, InUse::default())
             }
-            Claim::Lent(loan) => (loan.object(self.memory.resource, sampler)?, None),
+            (Claim::Lent(loan), _) => (loan.object(self.memory.resource, sampler)?, InUse::default()),
         };
         Ok((device_handle(handle, self.size, self.levels, self.offset, sampler), in_use))
     }

@@ -7,13 +7,14 @@ use std::sync::Arc;
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::{CUsurfObject, CUtexObject};
 
-use super::attach::{Attachment, kept_object};
+use super::attach::Attachment;
 use super::{Hold, Kept, ViewStream};
 use crate::check::linear::Offset;
 use crate::driver::stream::Stream;
 use crate::driver::{DeviceHandle, object};
 use crate::state::objects::InUse;
-use crate::storage::{Source, SourceKind};
+use crate::state::uses::Access;
+use crate::storage::Source;
 use crate::vocabulary::{NoMipmaps, Unnormalized, Unset};
 use crate::{Descriptor, Resource, Result, SamplerState};
 
@@ -45,7 +46,7 @@ pub struct TextureObject<'a, V, S, C = Unnormalized, L = NoMipmaps, G = Unset, H
     pub(crate) device: DeviceHandle,
     border_color: [u32; 4],
     stream: ViewStream<'a>,
-    _in_use: Option<InUse>,
+    _in_use: InUse,
     _hold: H,
     #[allow(clippy::type_complexity)]
     types: PhantomData<fn() -> (V, S, C, L, G)>,
@@ -62,26 +63,17 @@ impl<'a, V, S, C, L, G, H> TextureObject<'a, V, S, C, L, G, H> {
     where
         H: Hold<'a>,
     {
-        let border_color = descriptor.sampler.border_color;
-        let view = |device, _in_use, loan| Self {
-            device,
-            border_color,
-            stream: ViewStream::new(stream),
-            _in_use,
-            _hold: H::new(loan),
-            types: PhantomData,
-        };
-        if let SourceKind::Owned(allocation, part) = source.0
-            && allocation.stand_ins.is_empty()
-        {
-            let sampler = SamplerState::new(descriptor, allocation.levels(part).len())?;
-            let (device, in_use) = kept_object(stream, allocation, part, Some(&sampler))?;
-            return Ok(view(device, Some(in_use), None));
-        }
         let (mut attachment, sampler) =
             Attachment::texture(Stream::new(stream)?, source, descriptor, offset)?;
-        let (device, in_use) = attachment.object(Some(&sampler))?;
-        Ok(view(device, in_use, attachment.claim.for_view()))
+        let (device, _in_use) = attachment.object(Some(&sampler))?;
+        Ok(Self {
+            device,
+            border_color: sampler.border_color,
+            stream: ViewStream::new(stream),
+            _in_use,
+            _hold: H::new(attachment.claim.for_view()),
+            types: PhantomData,
+        })
     }
 
     /// The stream that this view may be launched on.
@@ -136,7 +128,6 @@ impl<V, S, C, L, G, H> fmt::Debug for TextureObject<'_, V, S, C, L, G, H> {
 pub struct SurfaceObject<'a, T, S> {
     pub(crate) device: DeviceHandle,
     stream: ViewStream<'a>,
-    pub(crate) in_use: Option<InUse>,
     types: PhantomData<fn() -> (T, S)>,
 }
 
@@ -144,9 +135,10 @@ impl<'a, T, S> SurfaceObject<'a, T, S> {
     /// The source is an exclusively borrowed array.
     #[inline]
     pub(crate) fn new(stream: &'a Arc<CudaStream>, source: Source<'a>) -> Result<Self> {
-        let SourceKind::Owned(allocation, part) = source.0 else { unreachable!("surfaces use arrays") };
-        let (device, in_use) = kept_object(stream, allocation, part, None)?;
-        Ok(Self { device, stream: ViewStream::new(stream), in_use: Some(in_use), types: PhantomData })
+        let mut attachment = Attachment::owned(Stream::new(stream)?, source, Access::Write)?;
+        let (device, _) = attachment.object(None)?;
+        attachment.claim.for_view();
+        Ok(Self { device, stream: ViewStream::new(stream), types: PhantomData })
     }
 
     /// The stream that this view may be launched on.

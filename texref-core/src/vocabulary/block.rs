@@ -121,8 +121,11 @@ blocks! {
 
 impl Format {
     /// The stored elements that cover `size` texels: the same number, or blocks.
-    pub(crate) fn elements(self, [width, height, depth]: Size) -> Size {
-        let side = if self.compression.is_some() { BLOCK_SIDE } else { 1 };
-        [width.div_ceil(side), height.div_ceil(side), depth]
+    #[inline]
+    pub(crate) fn elements(self, size @ [width, height, depth]: Size) -> Size {
+        match self.compression {
+            Some(_) => [width.div_ceil(BLOCK_SIDE), height.div_ceil(BLOCK_SIDE), depth],
+            None => size,
+        }
     }
 }

@@ -26,6 +26,7 @@ pub enum ScalarKind {
 
 impl ScalarKind {
     /// The size in bytes.
+    #[inline]
     pub const fn size(self) -> usize {
         match self {
             Self::U8 | Self::I8 => 1,
@@ -63,6 +64,7 @@ impl Format {
     }
 
     /// The size in bytes of one stored element: a texel, or a compressed block.
+    #[inline]
     pub const fn size(self) -> usize {
         match self.compression {
             Some(compression) => compression.size(),
