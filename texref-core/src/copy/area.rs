@@ -45,7 +45,7 @@ impl<'a> Area<'a> {
     }
 
     /// A box that is known to lie inside this one.
-    pub(super) fn block(self, Block { origin, size }: Block) -> Self {
+    pub fn block(self, Block { origin, size }: Block) -> Self {
         Self { origin: std::array::from_fn(|axis| self.origin[axis] + origin[axis]), size, ..self }
     }
 

@@ -106,7 +106,7 @@ impl<T> Transfer<T> {
             .map_err(|error| area.explain(error))?;
         in_context_of(stream, area, |stream| {
             let ticket = claim(stream, area, direction.device_access())?;
-            let copy = bytes.start(stream, direction, area.place(), area.size, area.texel_bytes())?;
+            let copy = bytes.start(stream, direction, area)?;
             ticket.end_launch();
             Ok(Self { copy, texel })
         })

@@ -6,21 +6,20 @@
 use std::cell::RefCell;
 
 use super::Area;
-use super::blocks::{Block, blocks};
+use super::blocks::{Block, Blocks};
 use super::rgb::Layout;
 use crate::Result;
 use crate::check::linear::Strides;
 use crate::driver::host_memory::copy_past_caches;
-use crate::driver::staging::{self, Hired, Parcel, SLOT_BYTES};
+use crate::driver::staging::{self, Hired};
 use crate::driver::stream::Stream;
-use crate::driver::transfer::{self, Direction, HostBytes, OnDevice, Place};
-use crate::vocabulary::Size;
+use crate::driver::transfer::{self, Direction, HostBytes, Place};
 
 /// Below this, waking the workers takes longer than they save.
 const MIN_STAGED_BYTES: usize = 2 << 20;
-/// Smaller blocks start the bus sooner, but each costs two driver calls.
-const MIN_BLOCK_BYTES: usize = 256 << 10;
-const FEW_BLOCKS: usize = 16;
+/// The bus waits for a worker's first block, so that is small.
+const BLOCK_BYTES: usize = 256 << 10;
+const MAX_BLOCK_BYTES: usize = 1 << 20;
 /// The most host memory that a direct copy takes to prepare texels in.
 const BUFFER_BYTES: usize = 4 << 20;
 
@@ -41,18 +40,16 @@ pub(super) fn copy(
         // Waiting first keeps a slow kernel from holding a crew, and its threads from polling meanwhile.
         stream.synchronize()?;
         if let Some(crew) = Hired::new(&area.allocation.context, bytes) {
-            // Any row of a mip level fits a slot, and a piece of one could need a detour.
-            let block_bytes =
-                (bytes / FEW_BLOCKS).max(area.size[0] * texel_bytes).clamp(MIN_BLOCK_BYTES, SLOT_BYTES);
-            let pieces = rows.cut(host, blocks(area.size, block_bytes / texel_bytes));
-            return crew.run(stream, direction, pieces.map(|piece| (area.block(piece.block), piece)));
+            let blocks = staged_blocks(area);
+            let parcels = rows.cut(host, blocks).map(|piece| |cell: &mut [u8]| piece.exchange_pinned(cell));
+            return crew.run(stream, direction, area, blocks, parcels);
         }
     }
     if is_plain {
         return direct(stream, host, strides, area);
     }
     let mut buffer = vec![0; bytes.min(BUFFER_BYTES)];
-    rows.cut(host, blocks(area.size, BUFFER_BYTES / texel_bytes)).try_for_each(|mut piece| {
+    rows.cut(host, Blocks::new(area.size, BUFFER_BYTES / texel_bytes)).try_for_each(|mut piece| {
         let (part, strides) = (area.block(piece.block), Strides::packed(piece.block.size, texel_bytes));
         if direction == Direction::Upload {
             piece.exchange(&mut buffer);
@@ -62,10 +59,18 @@ pub(super) fn copy(
     })
 }
 
+/// Keeps slices whole, or else rows, if they fit a block. Parts of different slices cannot go as one copy, and part
+/// of a mip level's row could need a detour.
+fn staged_blocks(area: Area<'_>) -> Blocks {
+    let Strides { row, slice } = Strides::packed(area.size, area.texel_bytes());
+    let unit = if slice <= MAX_BLOCK_BYTES { slice } else { row };
+    Blocks::new(area.size, unit.clamp(BLOCK_BYTES, MAX_BLOCK_BYTES) / area.texel_bytes())
+}
+
 /// Fills a claimed area that no kernel can write.
 pub(super) fn fill(stream: Stream<'_>, area: Area<'_>, texel: &[u8]) -> Result<()> {
     let pattern = texel.repeat(area.bytes().min(BUFFER_BYTES) / texel.len());
-    blocks(area.size, pattern.len() / texel.len()).try_for_each(|block| {
+    Blocks::new(area.size, pattern.len() / texel.len()).iter().try_for_each(|block| {
         direct(
             stream,
             HostBytes::Shared(&pattern),
@@ -81,30 +86,6 @@ fn direct(stream: Stream<'_>, bytes: HostBytes<'_>, strides: Strides, area: Area
     transfer::copy(stream, from, to, area.size, area.texel_bytes())
 }
 
-impl Parcel for (Area<'_>, Piece<'_>) {
-    fn on_device(&self) -> (OnDevice<'_>, Size, usize) {
-        (self.0.place(), self.0.size, self.0.texel_bytes())
-    }
-
-    fn exchange(&mut self, slot: &mut [u8]) {
-        thread_local! {
-            static PACKED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-        }
-        let (piece, slot) = (&mut self.1, &mut slot[..self.0.bytes()]);
-        match piece.host {
-            HostBytes::Exclusive(_) => piece.exchange(slot),
-            HostBytes::Shared(host) if piece.rows.layout == Layout::Texels && host.len() == slot.len() => {
-                copy_past_caches(host, slot);
-            }
-            HostBytes::Shared(_) => PACKED.with_borrow_mut(|packed| {
-                packed.resize(slot.len(), 0);
-                piece.exchange(packed);
-                copy_past_caches(packed, slot);
-            }),
-        }
-    }
-}
-
 /// How the host holds the texels.
 #[derive(Clone, Copy)]
 struct Rows {
@@ -116,13 +97,9 @@ struct Rows {
 
 impl Rows {
     /// Gives each block its own part of the host's memory.
-    fn cut<'a>(
-        self,
-        mut rest: HostBytes<'a>,
-        blocks: impl Iterator<Item = Block> + Send,
-    ) -> impl Iterator<Item = Piece<'a>> + Send {
+    fn cut<'a>(self, mut rest: HostBytes<'a>, blocks: Blocks) -> impl Iterator<Item = Piece<'a>> + Send {
         let (host_texel_bytes, mut passed) = (self.layout.bytes(self.texel_bytes), 0);
-        blocks.map(move |block| {
+        blocks.iter().map(move |block| {
             let start = self.strides.offset(block.origin, host_texel_bytes);
             let host = rest
                 .split_off_front(start - passed..start - passed + block.span(self.strides, host_texel_bytes));
@@ -140,6 +117,24 @@ struct Piece<'a> {
 }
 
 impl Piece<'_> {
+    /// Like [`exchange`](Self::exchange), with pinned memory of just the block's size.
+    fn exchange_pinned(mut self, cell: &mut [u8]) {
+        thread_local! {
+            static PACKED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+        }
+        match self.host {
+            HostBytes::Exclusive(_) => self.exchange(cell),
+            HostBytes::Shared(host) if self.rows.layout == Layout::Texels && host.len() == cell.len() => {
+                copy_past_caches(host, cell);
+            }
+            HostBytes::Shared(_) => PACKED.with_borrow_mut(|packed| {
+                packed.resize(cell.len(), 0);
+                self.exchange(packed);
+                copy_past_caches(packed, cell);
+            }),
+        }
+    }
+
     /// Packs the texels of an upload into the start of `buffer`, or unpacks those of a download from there.
     fn exchange(&mut self, buffer: &mut [u8]) {
         let Rows { strides, layout, texel_bytes } = self.rows;
@@ -172,7 +167,7 @@ mod tests {
             let row = size[0] * host_texel_bytes + fastrand::usize(0..2);
             let strides = Strides { row, slice: row * size[1] + fastrand::usize(0..2) };
             let (mut source, mut expected) = (vec![0; strides.slice * size[2]], Vec::new());
-            for Block { origin, .. } in blocks(size, 1) {
+            for Block { origin, .. } in Blocks::new(size, 1).iter() {
                 let texel = &mut source[strides.offset(origin, host_texel_bytes)..][..host_texel_bytes];
                 fastrand::fill(texel);
                 expected.extend(texel.iter().copied().chain(std::iter::repeat(0xee)).take(texel_bytes));
@@ -180,8 +175,8 @@ mod tests {
 
             let (rows, max_texels) = (Rows { strides, layout, texel_bytes }, fastrand::usize(1..200));
             let (mut target, mut packed) = (vec![0; source.len()], Vec::new());
-            let uploads = rows.cut(HostBytes::Shared(&source), blocks(size, max_texels));
-            let downloads = rows.cut(HostBytes::Exclusive(&mut target), blocks(size, max_texels));
+            let uploads = rows.cut(HostBytes::Shared(&source), Blocks::new(size, max_texels));
+            let downloads = rows.cut(HostBytes::Exclusive(&mut target), Blocks::new(size, max_texels));
             for (mut upload, mut download) in uploads.zip(downloads) {
                 let mut buffer = vec![0; upload.block.texels() * texel_bytes];
                 upload.exchange(&mut buffer);

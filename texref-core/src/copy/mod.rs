@@ -15,6 +15,7 @@ use cudarc::driver::CudaStream;
 
 pub(crate) use self::area::Area;
 pub use self::asynchronous::{PinnedBuffer, Transfer};
+pub(crate) use self::blocks::Blocks;
 pub(crate) use self::rgb::Layout;
 pub use self::rgb::{RgbElement, RgbMemory, Rgba};
 use self::side::Memory;

@@ -1,6 +1,7 @@
 //! Page-locked host memory, which the GPU's copy engines reach directly.
 
 use std::ffi::c_void;
+use std::ops::Range;
 use std::sync::Arc;
 use std::{ptr, slice};
 
@@ -9,12 +10,12 @@ use cudarc::driver::sys;
 
 use super::context::enter;
 use super::stream::{Event, Stream};
-use super::transfer::{self, Direction, HostBytes, OnDevice, Place};
+use super::transfer::{self, Direction, HostBytes, Place};
 use super::{OutsideCapture, allocating, call};
 use crate::Result;
 use crate::check::linear::Strides;
+use crate::copy::Area;
 use crate::state::uses::Queue;
-use crate::vocabulary::Size;
 
 /// Zeroed, page-aligned memory that every context sees as pinned. Its owner drops it while its context lives.
 pub(super) struct Pages {
@@ -46,28 +47,39 @@ impl Pages {
     }
 
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        // SAFETY: as above.
-        unsafe { slice::from_raw_parts_mut(self.start.cast(), self.bytes) }
+        // SAFETY: as above, and all of it is borrowed.
+        unsafe { self.part(0..self.bytes) }
     }
 
-    /// Queues a copy between the start of this memory, as packed texels, and `device`.
+    /// # Safety
+    ///
+    /// Nothing else uses that range while the result lives.
+    #[allow(clippy::mut_from_ref, reason = "threads share the pages, and each has its own range")]
+    pub unsafe fn part(&self, range: Range<usize>) -> &mut [u8] {
+        assert!(range.start <= range.end && range.end <= self.bytes);
+        // SAFETY: the range is initialized memory of ours, and the caller keeps it exclusive.
+        unsafe { slice::from_raw_parts_mut(self.start.cast::<u8>().wrapping_add(range.start), range.len()) }
+    }
+
+    /// Queues a copy between a claimed area and its packed texels, which start `offset` bytes into this memory.
     ///
     /// # Safety
     ///
-    /// The memory is neither used nor dropped until `stream` has done what is queued, also after an error.
+    /// Those bytes are neither used nor dropped until `stream` has done what is queued, also after an error.
+    #[inline]
     pub unsafe fn queue(
-        &mut self,
+        &self,
         stream: Stream<'_>,
         direction: Direction,
-        device: OnDevice<'_>,
-        size: Size,
-        texel_bytes: usize,
+        offset: usize,
+        area: Area<'_>,
     ) -> Result<()> {
-        let strides = Strides::packed(size, texel_bytes);
-        let bytes = HostBytes::Exclusive(&mut self.bytes_mut()[..strides.slice * size[2]]);
-        let (from, to) = direction.order(Place::Host { bytes, strides }, Place::Device(device));
+        let strides = Strides::packed(area.size, area.texel_bytes());
+        // SAFETY: the caller leaves those bytes alone.
+        let bytes = HostBytes::Exclusive(unsafe { self.part(offset..offset + area.bytes()) });
+        let (from, to) = direction.order(Place::Host { bytes, strides }, Place::Device(area.place()));
         // SAFETY: the caller keeps the host memory.
-        unsafe { transfer::queue(stream, from, to, size, texel_bytes, &OutsideCapture::enter()) }
+        unsafe { transfer::queue(stream, from, to, area.size, area.texel_bytes(), &OutsideCapture::enter()) }
     }
 }
 
@@ -101,21 +113,15 @@ impl PinnedBytes {
         self.pages.bytes_mut()
     }
 
-    /// Queues a copy between this memory, as packed texels, and `device`.
-    pub fn start(
-        mut self,
-        stream: Stream<'_>,
-        direction: Direction,
-        device: OnDevice<'_>,
-        size: Size,
-        texel_bytes: usize,
-    ) -> Result<InFlight> {
+    /// Queues a copy between this memory, as packed texels, and a claimed area.
+    #[inline]
+    pub fn start(mut self, stream: Stream<'_>, direction: Direction, area: Area<'_>) -> Result<InFlight> {
         let (event, _) = match &self.event {
             Some(kept) if stream.is_in(&kept.1) => kept,
             _ => self.event.insert((stream.new_event()?, stream.context().clone())),
         };
         // SAFETY: the memory moves behind an event that follows the copy, or the stream is waited for.
-        let queued = unsafe { self.pages.queue(stream, direction, device, size, texel_bytes) };
+        let queued = unsafe { self.pages.queue(stream, direction, 0, area) };
         match queued.and_then(|()| stream.record(event)) {
             Ok(()) => Ok(InFlight(Some(self))),
             Err(error) => stream.synchronize().and(Err(error)),

@@ -2,6 +2,7 @@
 
 pub(crate) mod objects;
 pub(crate) mod reference;
+pub(crate) mod ring;
 pub(crate) mod staging;
 pub(crate) mod texture;
 pub(crate) mod uses;

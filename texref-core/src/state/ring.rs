@@ -1,0 +1,181 @@
+//! The schedule of a staged copy: which block may go to the workers, and which to the bus.
+//!
+//! The blocks take the cells of a ring in turn. Small blocks start the bus soon, but it idles between copies. So
+//! blocks that are ready together, and adjoin in the ring and on the device, go as one copy.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use crate::driver::transfer::Direction;
+
+pub(crate) const MAX_IN_TRANSIT: usize = 8;
+/// With one copy running and one queued, the next can wait to grow.
+const BUSY: usize = 2;
+/// A copy takes at most a quarter of the ring, so that the workers always have room.
+const MIN_COPIES_PER_LAP: usize = 4;
+
+pub(crate) struct Ring {
+    direction: Direction,
+    blocks: usize,
+    /// Blocks adjoin on the device in groups of this many.
+    adjoining: usize,
+    /// For each cell, whether a worker has finished with it ahead of an earlier one.
+    is_exchanged: Vec<bool>,
+    /// How many blocks, from the first, have gone to the workers, come back, been queued, and crossed the bus.
+    handed: usize,
+    exchanged: usize,
+    queued: usize,
+    arrived: usize,
+    /// Where each copy in transit ends.
+    in_transit: VecDeque<usize>,
+}
+
+impl Ring {
+    pub fn new(direction: Direction, blocks: usize, adjoining: usize, cells: usize) -> Self {
+        let (is_exchanged, in_transit) = (vec![false; cells], VecDeque::with_capacity(MAX_IN_TRANSIT));
+        Self {
+            direction,
+            blocks,
+            adjoining,
+            is_exchanged,
+            handed: 0,
+            exchanged: 0,
+            queued: 0,
+            arrived: 0,
+            in_transit,
+        }
+    }
+
+    fn cells(&self) -> usize {
+        self.is_exchanged.len()
+    }
+
+    pub fn cell_of(&self, block: usize) -> usize {
+        block % self.cells()
+    }
+
+    /// The next block for the workers. Its cell is theirs until [`exchanged`](Self::exchanged).
+    pub fn hand_over(&mut self) -> Option<usize> {
+        let (ahead, _) = self.direction.order(self.cells(), 0);
+        let block = Some(self.handed).filter(|&block| block < self.blocks.min(self.arrived + ahead))?;
+        self.handed += 1;
+        Some(block)
+    }
+
+    pub fn exchanged(&mut self, block: usize) {
+        let cells = self.cells();
+        self.is_exchanged[block % cells] = true;
+        while std::mem::take(&mut self.is_exchanged[self.exchanged % cells]) {
+            self.exchanged += 1;
+        }
+    }
+
+    /// The blocks of the next copy. Their cells adjoin, and are the bus's until it has [`arrived`](Self::arrived).
+    pub fn queue(&mut self) -> Option<Range<usize>> {
+        let (start, cells, (_, ahead)) = (self.queued, self.cells(), self.direction.order(self.cells(), 0));
+        let (ready, left) = (self.blocks.min(self.exchanged + ahead) - start, self.blocks - start);
+        let wanted = match self.direction {
+            Direction::Upload => left,
+            // The workers wait for the first copy, and the caller for their work on the last.
+            Direction::Download => left.div_ceil(2).min(start + 1),
+        };
+        let possible = (cells - start % cells).min(self.adjoining - start % self.adjoining);
+        let full = wanted.min(possible).min(cells.div_ceil(MIN_COPIES_PER_LAP));
+        let room = if ready >= full { MAX_IN_TRANSIT } else { BUSY };
+        if ready == 0 || self.in_transit.len() >= room {
+            return None;
+        }
+        self.queued += ready.min(full);
+        self.in_transit.push_back(self.queued);
+        Some(start..self.queued)
+    }
+
+    pub fn is_bus_idle(&self) -> bool {
+        self.in_transit.is_empty()
+    }
+
+    /// The oldest copy in transit is done.
+    pub fn arrived(&mut self) {
+        self.arrived = self.in_transit.pop_front().expect("a copy is in transit");
+    }
+
+    /// Whether all that is left is to wait for the bus.
+    pub fn is_finished(&self) -> bool {
+        self.queued == self.blocks && self.exchanged == self.blocks
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    enum Cell {
+        Free,
+        Filling(usize),
+        Full(usize),
+        Emptying(usize),
+    }
+
+    /// Moves a block's cell on by a step of the side that fills it, or of the side that empties it.
+    fn step(cells: &mut [Cell], block: usize, fills: bool, starts: bool) {
+        let (from, to) = match (fills, starts) {
+            (true, true) => (Cell::Free, Cell::Filling(block)),
+            (true, false) => (Cell::Filling(block), Cell::Full(block)),
+            (false, true) => (Cell::Full(block), Cell::Emptying(block)),
+            (false, false) => (Cell::Emptying(block), Cell::Free),
+        };
+        assert_eq!(std::mem::replace(&mut cells[block % cells.len()], to), from);
+    }
+
+    #[test]
+    fn in_any_order_of_events_each_block_passes_through_a_cell_of_its_own() {
+        for seed in 0..3000 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let (is_upload, adjoining) = (random.bool(), random.usize(1..40));
+            let (blocks, mut cells) = (adjoining * random.usize(1..5), vec![Cell::Free; random.usize(1..30)]);
+            let direction = if is_upload { Direction::Upload } else { Direction::Download };
+            let mut ring = Ring::new(direction, blocks, adjoining, cells.len());
+            let (mut with_workers, mut on_bus, mut carried) = (Vec::new(), VecDeque::new(), 0);
+            for turn in 0.. {
+                assert!(turn < 100_000, "seed {seed} is stuck");
+                match random.u8(0..4) {
+                    _ if ring.is_finished() && on_bus.is_empty() => break,
+                    0 => with_workers
+                        .extend(ring.hand_over().inspect(|&block| step(&mut cells, block, is_upload, true))),
+                    1 if !with_workers.is_empty() => {
+                        let block = with_workers.swap_remove(random.usize(..with_workers.len()));
+                        step(&mut cells, block, is_upload, false);
+                        ring.exchanged(block);
+                    }
+                    2 => on_bus.extend(ring.queue().inspect(|run| {
+                        let last = run.end - 1;
+                        assert_eq!(
+                            [run.start / adjoining, run.start / cells.len()],
+                            [last / adjoining, last / cells.len()]
+                        );
+                        run.clone().for_each(|block| step(&mut cells, block, !is_upload, true));
+                        carried += run.len();
+                    })),
+                    3 if !on_bus.is_empty() => {
+                        on_bus
+                            .pop_front()
+                            .unwrap()
+                            .for_each(|block| step(&mut cells, block, !is_upload, false));
+                        ring.arrived();
+                    }
+                    _ => {}
+                }
+                assert!(on_bus.len() <= MAX_IN_TRANSIT);
+            }
+            assert!(carried == blocks && cells.iter().all(|&cell| cell == Cell::Free), "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn a_download_starts_and_ends_with_short_copies() {
+        let mut ring = Ring::new(Direction::Download, 60, 60, 64);
+        let next = || ring.queue().inspect(|_| ring.arrived()).map(|run| run.len());
+        assert_eq!(std::iter::from_fn(next).collect::<Vec<_>>(), [1, 2, 4, 8, 16, 15, 7, 4, 2, 1]);
+    }
+}
