@@ -13,6 +13,8 @@ pub fn rows(bench: &mut Bench) -> Result {
     chain(bench, [64, 64], false, None)?;
     chain(bench, [1920, 1080], false, None)?;
     chain(bench, [2047, 2047], false, None)?;
+    chain(bench, [4032, 3024], false, None)?;
+    chain(bench, [1366, 768], false, None)?;
     chain(bench, [4096, 4096], true, None)
 }
 

@@ -6,7 +6,7 @@ use texref::prelude::*;
 use texref::{ArrayShape, Error, Format, Result, ScalarKind, ShapeKind};
 
 use crate::rig::*;
-use crate::support::gpu;
+use crate::support::{gpu, size_of_extent};
 
 fn values(bytes: &[u8], scalar: ScalarKind) -> Vec<f64> {
     let value = |bytes: &[u8]| match scalar {
@@ -126,8 +126,9 @@ fn every_filterable_texel_is_averaged() -> Result<()> {
             scalars!(@texels $scalar, [$scalar; 2], [$scalar; 4]);
         )*};
         (@texels $($texel:ty),*) => {$(
-            // The first has 1 MiB, from which on the kernel accesses 16 bytes at once.
-            full::<$texel, D2>(stream, &[[2048 / size_of::<$texel>(), 520], [131, 77]])?;
+            // The second has 1 MiB, from which on the kernel accesses 16 bytes at once.
+            let width = 2048 / size_of::<$texel>();
+            full::<$texel, D2>(stream, &[[131, 77], [width, 520], [131, 77], [width - 1, 301], [width + 6, 300]])?;
         )*};
     }
     scalars!(u8, i8, u16, i16, f16, f32);
@@ -151,6 +152,28 @@ fn every_shape_is_averaged_at_even_and_odd_extents() -> Result<()> {
     full::<[f16; 4], Cube>(stream, &[[256], [99]])?;
     full::<[u8; 4], CubeLayered>(stream, &[[128, 3], [37, 2]])?;
     generated::<f32, D2>(stream, [1001, 603], 4.into(), (CudaMipmappedArray::generate_mipmaps, false))
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn random_extents_are_averaged() -> Result<()> {
+    fn cases<T: Filterable, S: ArrayShape>(
+        stream: &Arc<CudaStream>,
+        large: S::Extent,
+        draw: impl Fn() -> S::Extent,
+    ) -> Result<()> {
+        // After a large one, small chains are accessed in chunks too.
+        full::<T, S>(stream, &[large])?;
+        (0..40).try_for_each(|_| full::<T, S>(stream, &[draw()]))
+    }
+    let stream = &gpu();
+    let length = |bits| fastrand::usize(1..=1 << fastrand::usize(0..=bits)) << fastrand::usize(0..4);
+    cases::<u8, D2>(stream, [1024, 1024], || [length(7), length(6)])?;
+    cases::<[i8; 4], D2>(stream, [512, 512], || [length(7), length(6)])?;
+    cases::<[f32; 2], D2>(stream, [512, 256], || [length(6), length(6)])?;
+    cases::<[u8; 2], D3>(stream, [128, 64, 64], || [length(5), length(3), length(3)])?;
+    cases::<f16, D2Layered>(stream, [256, 256, 8], || [length(6), length(4), length(0)])?;
+    cases::<i8, D1Layered>(stream, [16384, 64], || [length(10), length(2)])
 }
 
 #[test]

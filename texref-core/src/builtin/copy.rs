@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use cudarc::driver::LaunchConfig;
 
-use super::{CHUNK, Program, THREADS, geometry};
+use super::{CHUNK, Program, geometry};
 use crate::Result;
 use crate::copy::Layout;
 use crate::driver::builtin;
@@ -11,6 +11,8 @@ use crate::driver::context::Context;
 use crate::driver::stream::Stream;
 use crate::driver::transfer::OnDevice;
 use crate::vocabulary::Size;
+
+const THREADS: usize = 256;
 
 const LINEAR: u32 = 5;
 const RGB: u32 = 6;

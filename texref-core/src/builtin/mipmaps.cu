@@ -14,30 +14,50 @@
 SETTING(geometry)
 SETTING(rank)
 SETTING(scalar)
-SETTING(texel_bytes)
-SETTING(chunk_texels)
+SETTING(texel_shift)
 SETTING(srgb)
+// Without the code for odd extents, the kernel needs so few registers that twice as many threads run at once.
+SETTING(all_even)
+
+DEVICE u32 texel_bytes() { return 1 << texel_shift(); }
+DEVICE u32 texel_at(u32 byte) { return byte >> texel_shift(); }
 
 // In the order of `ScalarKind`.
 enum Scalar : u32 { U8, I8, U16, I16, U32, I32, F16, F32 };
 
-// These mirror mipmaps.rs.
-constexpr u32 THREADS = 256, MAX_LEVELS = 8;
+// These mirror mipmaps.rs. A thread makes one texel, or the group of texels that one chunk of a row shrinks to.
+constexpr u32 MAX_THREADS = 1024, MAX_LEVELS = 8, GROUP = CHUNK / 2;
+
+struct Divisor {
+    u32 value, reciprocal;  // 2^31 over the value, rounded up.
+
+    DEVICE u32 quotient(u32 of) const { return __umulhi(2 * of, reciprocal); }
+};
+
+// The groups of a tile, or its single texels.
+struct Items {
+    Divisor in_row;
+    u32 count;
+};
 
 struct Level {
     u64 surface;
     u32 size[3];
     u32 step[3];  // From one block's tile to the next.
-    u32 span[3];  // A tile's extent. In a wide first level, x counts chunks.
-    u32 reciprocal[2];  // 2^31 over the span along x and y, rounded up.
-    unsigned short shared_offset, is_even;
+    Divisor tile_height;
+    u32 tile_width;
+    u32 grouped_width;  // The level's texels before this column are made in groups.
+    Items groups, singles;
+    u32 shared_offset, shared_pitch;
+    u32 threads;  // How many have work at this level or a later one, in whole warps.
+    u32 is_even;
 };
 
 struct Pass {
     Level levels[MAX_LEVELS + 1];  // The first is only read.
-    u32 count, is_wide;
+    u64 count;
 };
-static_assert(sizeof(Pass) == 512);
+static_assert(sizeof(Pass) == 800);
 
 extern __shared__ uint4 tiles[];
 __shared__ float linear_light[256];
@@ -60,7 +80,8 @@ struct Sum {
     DEVICE bool has_shorts() const { return least_scalar <= I16 && scalar() <= I16; }
     DEVICE bool has_halves() const { return least_scalar <= F16 && scalar() == F16; }
 
-    DEVICE void add(u32 word, float weight) {
+    // If `Sloped`, each later texel of the word weighs `slope` more.
+    template <bool Sloped> DEVICE void add(u32 word, float weight, float slope) {
         float values[4] = {__uint_as_float(word)};
         word ^= sign_bits();
         if (has_bytes()) {
@@ -81,7 +102,10 @@ struct Sum {
                 : "r"(word));
         }
 #pragma unroll
-        for (u32 lane = 0; lane < 4; lane++) lanes[lane] = fmaf(values[lane], weight, lanes[lane]);
+        for (u32 lane = 0; lane < 4; lane++) {
+            const u32 texel = Sloped ? texel_at(lane * (has_bytes() ? 1 : 2)) : 0;
+            lanes[lane] = fmaf(values[lane], texel ? fmaf(texel, slope, weight) : weight, lanes[lane]);
+        }
     }
 
     DEVICE u32 rounded(u32 lane) const {
@@ -107,17 +131,35 @@ struct Sum {
     }
 };
 
+// Gives the mean that a `Sum` of bytes with equal weights would, in half the instructions.
+struct ByteSum {
+    u32 pairs[2] = {};  // The even bytes and the odd ones, in 16 bits each.
+
+    DEVICE void add(u32 word) {
+        word ^= sign_bits();
+        pairs[0] += word & 0x00ff00ff, pairs[1] += __byte_perm(word, 0, 0x4341);
+    }
+
+    DEVICE u32 word() const {
+        const auto rounded = [](u32 pair) {
+            return pair + ((1 << rank() - 1) - 1) * 0x10001 + (pair >> rank() & 0x10001) << 8 - rank();
+        };
+        return __byte_perm(rounded(pairs[0]), rounded(pairs[1]), 0x7351) ^ sign_bits();
+    }
+};
+
 // The texels of the level above that one texel covers along an axis, each weighted by how much of it is covered.
 struct Taps {
     u32 count;
     float first, second, third;
+    float slope;  // For each later texel, the first weighs this much less, and the third this much more.
 };
 
 template <bool Even> DEVICE Taps taps_of(u32 axis, u32 index, u32 above) {
-    if ((axis > 0 && axis >= rank()) || (!Even && above == 1)) return {1, 1, 0, 0};
-    if (Even || above % 2 == 0) return {2, 0.5f, 0.5f, 0};
+    if ((axis > 0 && axis >= rank()) || (!Even && !all_even() && above == 1)) return {1, 1, 0, 0, 0};
+    if (Even || all_even() || above % 2 == 0) return {2, 0.5f, 0.5f, 0, 0};
     const float unit = __fdividef(1, above);
-    return {3, (above / 2 - index) * unit, above / 2 * unit, (index + 1) * unit};
+    return {3, (above / 2 - index) * unit, above / 2 * unit, (index + 1) * unit, unit};
 }
 
 // The taps of one row.
@@ -126,115 +168,119 @@ struct Row {
 };
 
 // `read_row(y, z)` gives a row, counted from the first that is covered.
-template <bool Wide, bool Even, class ReadRow>
+template <bool Grouped, bool Even, class ReadRow>
 DEVICE Words filter(Taps along_x, Taps along_y, Taps along_z, ReadRow read_row) {
-    Sum sums[4] = {{U8}, {Wide ? U8 : U16}, {Wide ? U8 : F32}, {Wide ? U8 : F32}};
-    const auto add = [&](const Words& words, float weight) {
+    constexpr u32 WORDS = Grouped ? GROUP / 4 : 4;
+    const bool adds_bytes = Even && scalar() <= I8 && !srgb();
+    Sum sums[4] = {{U8}, {Grouped ? U8 : U16}, {F32}, {F32}};
+    ByteSum byte_sums[2];
+    const auto add = [&](const Words& words, float weight, float slope) {
 #pragma unroll
-        for (u32 word = 0; word < 4; word++) sums[word].add(words.at[word], weight);
+        for (u32 word = 0; word < WORDS; word++) {
+            const u32 texel = Grouped && !Even ? texel_at(4 * word) : 0;
+            const float own_weight = texel ? fmaf(texel, slope, weight) : weight;
+            sums[word].add<Grouped && !Even>(words.at[word], own_weight, slope);
+            if (word < 2) byte_sums[word].add(words.at[word]);
+        }
     };
     const auto add_row = [&](const Row& row, float weight) {
-        add(row.first, weight * along_x.first);
-        if (along_x.count > 1) add(row.second, weight * along_x.second);
-        if (!Even && along_x.count > 2) add(row.third, weight * along_x.third);
+        add(row.first, weight * along_x.first, weight * -along_x.slope);
+        if (along_x.count > 1) add(row.second, weight * along_x.second, 0);
+        if (along_x.count > 2) add(row.third, weight * along_x.third, weight * along_x.slope);
     };
 #pragma unroll 1
     for (u32 z = 0;; z++) {
         const float weight = weight_scale() * (z == 0 ? along_z.first : z == 1 ? along_z.second : along_z.third);
-#pragma unroll 1
-        for (u32 y = 0; y < (Even ? 1 : along_y.count); y += 2) {
-            // Both rows are asked for before either is used, so that their loads overlap.
-            const bool has_next = y + 1 < along_y.count;
-            Row row = read_row(y, z), next;
-            if (has_next) next = read_row(y + 1, z);
-            add_row(row, weight * (y == 0 ? along_y.first : along_y.third));
-            if (has_next) add_row(next, weight * along_y.second);
-        }
+        // Every row is asked for before any is used, so that their loads overlap.
+        Row first = read_row(0, z), second, third;
+        if (along_y.count > 1) second = read_row(1, z);
+        if (along_y.count > 2) third = read_row(2, z);
+        add_row(first, weight * along_y.first);
+        if (along_y.count > 1) add_row(second, weight * along_y.second);
+        if (along_y.count > 2) add_row(third, weight * along_y.third);
         if (rank() < 3 || z + 1 == along_z.count) break;
     }
+    if (adds_bytes) return {{byte_sums[0].word(), byte_sums[1].word()}};
     return {{sums[0].word(), sums[1].word(), sums[2].word(), sums[3].word()}};
 }
 
-// Splits two chunks into their even and their odd texels.
-DEVICE Row deinterleave(Words left, Words right) {
-    const u32 in[8] = {left.at[0], left.at[1], left.at[2], left.at[3], right.at[0], right.at[1], right.at[2], right.at[3]};
-    if (texel_bytes() == 16) return {left, right};
-    if (texel_bytes() == 8) return {{{in[0], in[1], in[4], in[5]}}, {{in[2], in[3], in[6], in[7]}}};
-    const u32 even = texel_bytes() == 4 ? 0x3210 : texel_bytes() == 2 ? 0x5410 : 0x6420;
-    const u32 odd = texel_bytes() == 4 ? 0x7654 : texel_bytes() == 2 ? 0x7632 : 0x7531;
-    Row row;
-#pragma unroll
-    for (u32 word = 0; word < 4; word++) {
-        row.first.at[word] = __byte_perm(in[2 * word], in[2 * word + 1], even);
-        row.second.at[word] = __byte_perm(in[2 * word], in[2 * word + 1], odd);
-    }
-    return row;
+// The taps of a group: the even texels of a chunk, the odd ones, and the later even ones with the `next` texel.
+DEVICE Row deinterleave(Words chunk, Words next) {
+    const u32 a = chunk.at[0], b = chunk.at[1], c = chunk.at[2], d = chunk.at[3];
+    if (texel_bytes() == 8) return {{{a, b}}, {{c, d}}, next};
+    if (texel_bytes() == 4) return {{{a, c}}, {{b, d}}, {{c, next.at[0]}}};
+    const u32 even = texel_bytes() == 2 ? 0x5410 : 0x6420, odd = texel_bytes() == 2 ? 0x7632 : 0x7531;
+    const u32 later = 0x3210 + 0x1111 * texel_bytes(), low = __byte_perm(a, b, even), high = __byte_perm(c, d, even);
+    return {{{low, high}},
+            {{__byte_perm(a, b, odd), __byte_perm(c, d, odd)}},
+            {{__byte_perm(low, high, later), __byte_perm(high, next.at[0], later)}}};
 }
 
-template <class ReadTexel> DEVICE Row row_of(Taps along_x, ReadTexel read_texel) {
-    Row row;
-    row.first = read_texel(0);
-    if (along_x.count > 1) row.second = read_texel(1);
-    if (along_x.count > 2) row.third = read_texel(2);
-    return row;
-}
-
-enum Source { SurfaceChunks, SurfaceTexels, SharedTexels };
-
-// Makes this block's tile of `level`, in its surface and in shared memory. `Even` promises two taps on each axis.
-template <Source From, bool Even> DEVICE void make_tile(const Level& above, const Level& level, u32 above_pitch) {
-    const u32 bytes = From == SurfaceChunks ? CHUNK : texel_bytes();
-    const u32 count = level.span[0] * level.span[1] * level.span[2];
-    char *const tile = (char*)tiles + level.shared_offset, *const above_tile = (char*)tiles + above.shared_offset;
+// Makes the groups or the single texels of this block's tile of `level`, in its surface and in shared memory. `Even`
+// promises two taps on each axis.
+template <bool FromSurface, bool Grouped, bool Even> DEVICE void make(const Level& above, const Level& level) {
+    const Items& items = Grouped ? level.groups : level.singles;
+    const u32 bytes = Grouped ? GROUP : texel_bytes(), left = blockIdx.x * level.step[0];
+    const u32 skipped = Grouped ? 0 : max(left, level.grouped_width) - left;
+    const u32 end = Grouped ? level.grouped_width : min(level.size[0], left + level.tile_width);
+    if (left + skipped >= end) return;
 #pragma unroll 1
-    for (u32 index = threadIdx.x; index < count; index += THREADS) {
-        const u32 line = __umulhi(2 * index, level.reciprocal[0]), tile_x = index - line * level.span[0];
-        const u32 tile_z = rank() == 3 ? __umulhi(2 * line, level.reciprocal[1]) : 0;
-        const u32 tile_y = line - tile_z * level.span[1];
-        const u32 x = blockIdx.x * level.step[0] + tile_x * (From == SurfaceChunks ? chunk_texels() : 1);
-        const u32 y = blockIdx.y * level.step[1] + tile_y, z = blockIdx.z * level.step[2] + tile_z;
-        if (x >= level.size[0] || y >= level.size[1] || z >= level.size[2]) continue;
+    for (u32 index = threadIdx.x; index < items.count; index += blockDim.x) {
+        const u32 line = items.in_row.quotient(index), tile_z = rank() == 3 ? level.tile_height.quotient(line) : 0;
+        const u32 tile_x = skipped + texel_at(bytes) * (index - line * items.in_row.value);
+        const u32 tile_y = line - tile_z * level.tile_height.value;
+        const u32 x = left + tile_x, y = blockIdx.y * level.step[1] + tile_y;
+        const u32 z = rank() == 3 ? blockIdx.z * level.step[2] + tile_z : blockIdx.z;
+        if (x >= end || y >= level.size[1] || (rank() == 3 && z >= level.size[2])) continue;
 
         const Taps along_x = taps_of<Even>(0, x, above.size[0]), along_y = taps_of<Even>(1, y, above.size[1]);
         const Taps along_z = taps_of<Even>(2, z, above.size[2]);
-        const auto read_row = [&](u32 row, u32 slice) {
-            const auto read = [&](u32 tap) {
-                if (From != SharedTexels) {
-                    const u32 above_x = 2 * x * texel_bytes() + tap * bytes, above_z = rank() == 3 ? 2 * z + slice : z;
-                    return read_surface(above.surface, geometry(), above_x, 2 * y + row, above_z, bytes);
+        const auto read_row = [&](u32 row, u32 slice) -> Row {
+            // `offset` counts from the first tap.
+            const auto read = [&](u32 offset, bool is_chunk) {
+                if (FromSurface) {
+                    const u32 above_x = 2 * x * texel_bytes() + offset, above_z = rank() == 3 ? 2 * z + slice : z;
+                    if (is_chunk) return read_chunk_once(above.surface, geometry(), above_x, 2 * y + row, above_z);
+                    return read_surface(above.surface, geometry(), above_x, 2 * y + row, above_z, texel_bytes());
                 }
-                const u32 above_line = (rank() == 3 ? 2 * tile_z + slice : 0) * above.span[1] + 2 * tile_y + row;
-                const char* texel = above_tile + (above_line * above_pitch + 2 * tile_x + tap) * bytes;
-                WITH_TYPE_OF(bytes, return to_words(*(const T*)texel))
+                const u32 above_line = (rank() == 3 ? 2 * tile_z + slice : 0) * above.tile_height.value + 2 * tile_y + row;
+                const u32 start = above.shared_offset + above_line * above.shared_pitch + 2 * tile_x * texel_bytes();
+                WITH_TYPE_OF((is_chunk ? CHUNK : texel_bytes()), return to_words(*(const T*)((char*)tiles + start + offset)))
             };
-            return From == SurfaceChunks ? deinterleave(read(0), read(1)) : row_of(along_x, read);
+            Words second = {}, third = {};
+            const Words first = read(0, Grouped);
+            if (!Grouped && along_x.count > 1) second = read(bytes, false);
+            if (along_x.count > 2) third = read(2 * bytes, false);
+            return Grouped ? deinterleave(first, third) : Row{first, second, third};
         };
-        const Words words = filter<From == SurfaceChunks, Even>(along_x, along_y, along_z, read_row);
+        const Words words = filter<Grouped, Even>(along_x, along_y, along_z, read_row);
         write_surface(words, level.surface, geometry(), x * texel_bytes(), y, z, bytes);
-        char* const texel = tile + index * bytes;
+        char* const texel = (char*)tiles + (level.shared_offset + line * level.shared_pitch + tile_x * texel_bytes());
         WITH_TYPE_OF(bytes, *(T*)texel = from_words(words, T{}))
     }
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS) run(const Pass pass) {
+extern "C" __global__ void __launch_bounds__(MAX_THREADS) run(const Pass pass) {
     if (srgb()) {
-        const float encoded = threadIdx.x / 255.0f;
-        linear_light[threadIdx.x] = encoded <= 0.04045f ? encoded / 12.92f : __powf((encoded + 0.055f) / 1.055f, 2.4f);
-        __syncthreads();
-    }
-    u32 pitch = pass.levels[1].span[0];
-    if (pass.is_wide) {
-        make_tile<SurfaceChunks, true>(pass.levels[0], pass.levels[1], 0);
-        pitch *= chunk_texels();
-    } else {
-        make_tile<SurfaceTexels, false>(pass.levels[0], pass.levels[1], 0);
-    }
 #pragma unroll 1
-    for (u32 level = 2; level <= pass.count; level++) {
+        for (u32 byte = threadIdx.x; byte < 256; byte += blockDim.x) {
+            const float encoded = byte / 255.0f;
+            linear_light[byte] = encoded <= 0.04045f ? encoded / 12.92f : __powf((encoded + 0.055f) / 1.055f, 2.4f);
+        }
         __syncthreads();
-        const Level& above = pass.levels[level - 1];
-        if (above.is_even) make_tile<SharedTexels, true>(above, pass.levels[level], pitch);
-        else make_tile<SharedTexels, false>(above, pass.levels[level], pitch);
-        pitch = pass.levels[level].span[0];
+    }
+    const bool has_groups = texel_bytes() <= GROUP;
+    if (has_groups && (all_even() || pass.levels[0].is_even)) make<true, true, true>(pass.levels[0], pass.levels[1]);
+    else if (has_groups) make<true, true, false>(pass.levels[0], pass.levels[1]);
+    make<true, false, false>(pass.levels[0], pass.levels[1]);
+#pragma unroll 1
+    for (u32 depth = 2; depth <= u32(pass.count); depth++) {
+        const Level &above = pass.levels[depth - 1], &level = pass.levels[depth];
+        __syncthreads();
+        // A barrier does not wait for warps that have ended.
+        if (threadIdx.x >= level.threads) return;
+        if (has_groups && level.groups.count) make<false, true, true>(above, level);
+        else if (all_even() || above.is_even) make<false, false, true>(above, level);
+        else make<false, false, false>(above, level);
     }
 }

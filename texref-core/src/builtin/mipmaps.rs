@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use cudarc::driver::LaunchConfig;
 
-use super::passes::{MAX_LEVELS, Pass, passes};
-use super::{CHUNK, Program, THREADS, wide};
+use super::passes::{MAX_LEVELS, MAX_TILE_BYTES, Pass, passes};
+use super::{CHUNK, Program, wide};
 use crate::copy::Area;
 use crate::driver::allocation::{Allocation, Part};
 use crate::driver::builtin;
@@ -14,28 +14,65 @@ use crate::state::uses::Access;
 use crate::vocabulary::Size;
 use crate::{Error, Result};
 
+/// The bytes that one chunk of a row shrinks to. A thread makes such a group of texels at once, where it can.
+const GROUP: usize = CHUNK / 2;
+/// In a smaller tile every texel has a thread, and those finish sooner.
+const MIN_GROUPED_TEXELS: usize = 128;
+/// The least and the most in a block, where the tile has work for them.
+const MIN_THREADS: usize = 128;
+const MAX_THREADS: usize = 1024;
+const WARP: usize = 32;
+/// About what a large GPU runs at once, with the registers that odd extents need.
+const RESIDENT_THREADS: usize = 128 << 10;
+
+// mipmaps.cu explains the fields.
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Divisor {
+    value: u32,
+    reciprocal: u32,
+}
+
+impl Divisor {
+    fn new(value: usize) -> Self {
+        Self { value: value as u32, reciprocal: (1_u32 << 31).div_ceil(value.max(1) as u32) }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Items {
+    in_row: Divisor,
+    count: u32,
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Level {
     surface: u64,
     size: [u32; 3],
     step: [u32; 3],
-    span: [u32; 3],
-    reciprocal: [u32; 2],
-    shared_offset: u16,
-    is_even: u16,
+    tile_height: Divisor,
+    tile_width: u32,
+    grouped_width: u32,
+    groups: Items,
+    singles: Items,
+    shared_offset: u32,
+    shared_pitch: u32,
+    threads: u32,
+    is_even: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Job {
     levels: [Level; MAX_LEVELS + 1],
-    count: u32,
-    is_wide: u32,
+    count: u64,
 }
 
 // mipmaps.cu asserts the same.
-static_assertions::assert_eq_size!(Job, [u8; 512]);
+static_assertions::assert_eq_size!(Job, [u8; 800]);
 
 /// The launches that make every level of one chain from the one before.
 pub(crate) struct Launches {
@@ -65,9 +102,10 @@ impl Launches {
 
     /// The chain is the one that these were made for, and is exclusively borrowed.
     pub fn queue(&self, stream: Stream<'_>, chain: &Allocation, srgb: bool) -> Result<()> {
-        let program = Program::Mipmaps { format: chain.format, shape: chain.shape, srgb };
         let writing = Ticket::new(stream, chain, Part::Chain, Access::Write)?;
         for (job, config) in &self.jobs {
+            let all_even = job.levels[..job.count as usize].iter().all(|level| level.is_even == 1);
+            let program = Program::Mipmaps { format: chain.format, shape: chain.shape, srgb, all_even };
             builtin::launch(stream, &chain.context, program, *config, job)?;
         }
         writing.end_launch();
@@ -79,33 +117,57 @@ impl Launches {
 fn plan(pass: &Pass, rank: usize, texel_bytes: usize, may_be_wide: bool) -> (Job, LaunchConfig) {
     let is_even = |size: Size| size[..rank].iter().all(|length| length.is_multiple_of(2));
     let narrow = |size: Size| size.map(|length| length as u32);
-    let chunk_texels = CHUNK / texel_bytes;
-    let is_wide = may_be_wide
-        && is_even(pass.size(0))
-        && pass.size(1)[0].is_multiple_of(chunk_texels)
-        && (pass.blocks()[0] == 1 || pass.step(1)[0].is_multiple_of(chunk_texels));
+    let (group_texels, blocks) = (GROUP / texel_bytes, pass.blocks());
 
-    let mut job = Job { count: pass.count as u32, is_wide: is_wide.into(), ..Job::zeroed() };
-    job.levels[0].size = narrow(pass.size(0));
+    let mut job = Job { count: pass.count as u64, ..Job::zeroed() };
+    (job.levels[0].size, job.levels[0].is_even) = (narrow(pass.size(0)), is_even(pass.size(0)).into());
     let mut shared_bytes = 0;
     for depth in 1..=pass.count {
-        let (size, mut span, mut access_bytes) = (pass.size(depth), pass.span(depth), texel_bytes);
-        if is_wide && depth == 1 {
-            (span[0], access_bytes) = (span[0].div_ceil(chunk_texels), CHUNK);
+        let (above, size, [mut width, height, slices]) =
+            (pass.size(depth - 1), pass.size(depth), pass.span(depth));
+        let (step, lines) = (pass.step(depth), height * slices);
+        let is_whole = |texels: usize| texels.is_multiple_of(group_texels);
+        // Only the first level is worth the code for odd extents, and for texels left over after its groups.
+        let is_simple =
+            is_even(above) && is_whole(size[0]) && is_whole(width) && width * lines >= MIN_GROUPED_TEXELS;
+        let is_grouped = may_be_wide
+            && texel_bytes <= GROUP
+            && above[0] > 1
+            && (blocks[0] == 1 || is_whole(step[0]))
+            && if depth == 1 {
+                width.next_multiple_of(group_texels) * lines * texel_bytes <= MAX_TILE_BYTES
+            } else {
+                is_simple
+            };
+        let (mut grouped_width, mut groups, mut singles) = (0, 0, width);
+        if is_grouped {
+            (groups, singles) = (width.div_ceil(group_texels), size[0] % group_texels);
+            (grouped_width, width) = (size[0] - singles, groups * group_texels);
         }
+        let items = |in_row| Items { in_row: Divisor::new(in_row), count: (in_row * lines) as u32 };
+        let pitch = width * texel_bytes;
         job.levels[depth] = Level {
             surface: 0,
             size: narrow(size),
-            step: narrow(pass.step(depth)),
-            span: narrow(span),
-            reciprocal: [span[0], span[1]].map(|length| (1_u32 << 31).div_ceil(length as u32)),
-            shared_offset: shared_bytes as u16,
+            step: narrow(step),
+            tile_height: Divisor::new(height),
+            tile_width: width as u32,
+            grouped_width: grouped_width as u32,
+            groups: items(groups),
+            singles: items(singles),
+            shared_offset: shared_bytes as u32,
+            shared_pitch: pitch as u32,
+            threads: 0,
             is_even: is_even(size).into(),
         };
-        shared_bytes += span.iter().product::<usize>() * access_bytes;
+        let threads = (groups.max(singles) * lines).next_multiple_of(WARP) as u32;
+        job.levels[1..=depth].iter_mut().for_each(|level| level.threads = level.threads.max(threads));
+        shared_bytes += (pitch * lines).next_multiple_of(CHUNK);
     }
-    let (grid_dim, block_dim) = (narrow(pass.blocks()).into(), (THREADS as u32, 1, 1));
-    (job, LaunchConfig { grid_dim, block_dim, shared_mem_bytes: shared_bytes as u32 })
+    // Large blocks finish soonest, but most of their threads idle through the later levels.
+    let room = (RESIDENT_THREADS / blocks.iter().product::<usize>()).clamp(MIN_THREADS, MAX_THREADS);
+    let block_dim = (job.levels[1].threads.min(1 << room.ilog2()), 1, 1);
+    (job, LaunchConfig { grid_dim: narrow(blocks).into(), block_dim, shared_mem_bytes: shared_bytes as u32 })
 }
 
 #[cfg(test)]
@@ -121,7 +183,12 @@ mod tests {
             let size = shape.size(&[length(), length(), length()][..shape.rank()]);
             let texel_bytes = 1 << fastrand::usize(0..5);
             for pass in passes(shape, size, shape.full_levels(size), texel_bytes) {
-                let (_, config) = plan(&pass, shape.rank(), texel_bytes, true);
+                let (job, config) = plan(&pass, shape.rank(), texel_bytes, true);
+                for pair in job.levels[1..=pass.count].windows(2).filter(|pair| pair[1].groups.count > 0) {
+                    let skews =
+                        [pair[0].shared_offset, pair[0].shared_pitch].map(|bytes| bytes as usize % CHUNK);
+                    assert_eq!((skews, pair[1].singles.count), ([0; 2], 0), "{pass:?}");
+                }
                 // The kernel has 1 KiB of its own.
                 assert!(config.shared_mem_bytes <= 47 << 10, "{pass:?}");
             }

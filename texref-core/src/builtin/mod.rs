@@ -11,25 +11,26 @@ use crate::vocabulary::{Format, ScalarKind, ShapeKind};
 
 /// The widest access to a surface, in bytes.
 pub(crate) const CHUNK: usize = 16;
-const THREADS: usize = 256;
 
 /// A module with one kernel, `run`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Program {
     Copy,
-    Mipmaps { format: Format, shape: ShapeKind, srgb: bool },
+    Mipmaps { format: Format, shape: ShapeKind, srgb: bool, all_even: bool },
 }
 
 impl Program {
     pub fn ptx(self) -> String {
-        let Self::Mipmaps { format, shape, srgb } = self else { return include_str!("copy.ptx").into() };
+        let Self::Mipmaps { format, shape, srgb, all_even } = self else {
+            return include_str!("copy.ptx").into();
+        };
         let settings = [
             ("geometry", geometry(shape) as usize),
             ("rank", shape.rank()),
             ("scalar", format.scalar as usize),
-            ("texel_bytes", format.size()),
-            ("chunk_texels", CHUNK / format.size()),
+            ("texel_shift", format.size().ilog2() as usize),
             ("srgb", srgb.into()),
+            ("all_even", all_even.into()),
         ];
         settings.into_iter().fold(include_str!("mipmaps.ptx").into(), |ptx, (name, value)| {
             ptx.replace(&format!("0; // set {name}"), &format!("{value};"))
@@ -71,7 +72,8 @@ mod tests {
     #[test]
     fn every_setting_is_written() {
         assert!(include_str!("mipmaps.ptx").contains("// set "));
-        let program = Program::Mipmaps { format: f32::FORMAT, shape: ShapeKind::Cube, srgb: false };
+        let program =
+            Program::Mipmaps { format: f32::FORMAT, shape: ShapeKind::Cube, srgb: false, all_even: true };
         assert!(!program.ptx().contains("// set "));
     }
 }

@@ -5,15 +5,14 @@
 
 use std::array;
 
-use super::{CHUNK, THREADS};
 use crate::vocabulary::{ShapeKind, Size};
 
 pub(super) const MAX_LEVELS: usize = 8;
-/// A block's tile of the first level has a chunk for each thread, and enough texels for several levels.
-const MIN_TILE_BYTES: usize = THREADS * CHUNK;
+/// A block's tile of the first level keeps its threads busy, and has enough texels for several levels.
+const MIN_TILE_BYTES: usize = 4 << 10;
 const MIN_TILE_TEXELS: usize = 1024;
 /// With the later levels, at most as much again, this fits the 48 KiB of shared memory that every device has.
-const MAX_TILE_BYTES: usize = 22 << 10;
+pub(super) const MAX_TILE_BYTES: usize = 22 << 10;
 /// Another launch costs about as much as making this many texels again.
 const FREE_TEXELS: usize = 256 << 10;
 

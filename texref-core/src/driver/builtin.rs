@@ -27,8 +27,8 @@ unsafe impl Sync for Function {}
 #[derive(Default)]
 pub(crate) struct Programs {
     copy: OnceLock<Function>,
-    /// Without sRGB, and with it.
-    mipmaps: [ByKind<Function>; 2],
+    /// By `srgb` and `all_even`.
+    mipmaps: [[ByKind<Function>; 2]; 2],
     /// Held while one is compiled, so that none is loaded twice.
     loading: Mutex<()>,
 }
@@ -38,7 +38,9 @@ impl Programs {
     fn place(&self, program: Program) -> &OnceLock<Function> {
         match program {
             Program::Copy => &self.copy,
-            Program::Mipmaps { format, shape, srgb } => self.mipmaps[usize::from(srgb)].of(format, shape),
+            Program::Mipmaps { format, shape, srgb, all_even } => {
+                self.mipmaps[usize::from(srgb)][usize::from(all_even)].of(format, shape)
+            }
         }
     }
 }
