@@ -27,20 +27,30 @@ fn read(stream: &Arc<CudaStream>, texture: &impl texref::Input<Row>) -> Result<V
     out.to_vec(stream)
 }
 
+/// A row whose later objects can be evicted, which its first few never are.
+fn crowded_row(stream: &Arc<CudaStream>, texels: [f32; 3]) -> Result<CudaArray<f32, D1>> {
+    let array = row(stream, texels)?;
+    sample_many_ways(stream, &array).map(|()| array)
+}
+
+/// Makes far more objects than storage keeps idle. Each reads other values than `Row` does.
+fn sample_many_ways(stream: &Arc<CudaStream>, array: &CudaArray<f32, D1>) -> Result<()> {
+    let sampler = || Row::builder().set_filter_mode(Linear).set_address_mode(UnnormalizedBorder);
+    (0..500_u16).try_for_each(|color| {
+        sampler().set_border_color(f32::from(color)).set_array(array).object(stream).map(drop)
+    })
+}
+
 #[test]
 #[ignore = "needs a GPU"]
 fn it_lives_in_a_struct_and_keeps_its_handle() -> Result<()> {
     let stream = &gpu();
-    let mut scene = Scene { row: Row::owned(row(stream, [1.0, 2.0, 3.0])?)? };
+    let mut scene = Scene { row: Row::owned(crowded_row(stream, [1.0, 2.0, 3.0])?)? };
     let handle = scene.row.object(stream)?.cu_tex_object();
     assert_eq!(read(stream, &scene.row)?, [2.0, 3.0]);
 
     scene.row.copy_from(stream, &[4.0, 5.0, 6.0])?;
-    // Far more samplers than storage keeps idle objects for.
-    for color in 0..500_u16 {
-        let sampler = Row::builder().set_address_mode(UnnormalizedBorder).set_border_color(f32::from(color));
-        let _ = sampler.set_array(&*scene.row).object(stream)?;
-    }
+    sample_many_ways(stream, &scene.row)?;
     let scene = thread::spawn(move || scene).join().unwrap();
     assert_eq!(scene.row.object(stream)?.cu_tex_object(), handle);
     assert_eq!(read(stream, &scene.row.object(stream)?)?, [5.0, 6.0]);
@@ -66,6 +76,19 @@ fn replaced_storage_is_what_the_next_launch_reads() -> Result<()> {
     let mut texture = Row::owned(row(stream, [1.0, 2.0, 3.0])?)?;
     *texture = row(stream, [7.0, 8.0, 9.0])?;
     assert_eq!(read(stream, &texture)?, [8.0, 9.0]);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn an_untracked_handle_over_replaced_storage_is_never_evicted() -> Result<()> {
+    let stream = &gpu();
+    let mut texture = Row::owned(row(stream, [1.0, 2.0, 3.0])?)?;
+    *texture = crowded_row(stream, [7.0, 8.0, 9.0])?;
+    // SAFETY: the texture outlives the launch, which `read` waits for.
+    let handle = unsafe { texture.untracked() }?;
+    sample_many_ways(stream, &texture)?;
+    assert_eq!(read(stream, &handle)?, [8.0, 9.0]);
     Ok(())
 }
 

@@ -133,6 +133,45 @@ fn a_launch_outlives_its_slots_and_its_table() -> Result<()> {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn a_table_dropped_during_a_capture_keeps_its_textures() -> Result<()> {
+    let stream = &gpu();
+    let chain = Arc::new(material(stream, 6)?.into_storage());
+    let table = TextureTable::<Material, _>::new(stream, [Material::owned(chain.clone())?])?;
+    let _ = table.view(stream)?;
+    capture(stream, || {
+        drop(table);
+        Ok(())
+    })?;
+    assert_eq!(Arc::strong_count(&chain), 2);
+    // SAFETY: that count is the leaked texture's. This keeps a leak check quiet.
+    unsafe { Arc::decrement_strong_count(Arc::as_ptr(&chain)) };
+    // The next allocation frees the table's own memory.
+    material(stream, 0).map(drop)
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_listed_object_is_never_evicted() -> Result<()> {
+    let stream = &gpu();
+    let (kernels, mut table) = (Kernels::load(stream.context())?, table(stream, 2)?);
+    // Far more objects than storage keeps idle, which all read the last level.
+    let sample_many_ways = |chain: &CudaMipmappedArray<f32, D2>| {
+        let with_bias = |step| Material::builder().set_mipmap_level_bias(8.0 + f32::from(step) / 64.0);
+        (0..500_u16).try_for_each(|step| with_bias(step).set_mipmapped_array(chain).object(stream).map(drop))
+    };
+    let mut chain = CudaMipmappedArray::zeros(stream, [3, 2], Levels::Full)?;
+    chain.level_mut(0)?.fill(stream, 1.0)?;
+    chain.level_mut(1)?.fill(stream, -1.0)?;
+    sample_many_ways(&chain)?;
+    **table.slot_mut(stream, 1)? = chain;
+    let _ = table.view(stream)?;
+    sample_many_ways(&table[1])?;
+    assert_eq!(stream.clone_dtoh(&survey(stream, &kernels, &table, 0)?)?, reports(2));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn threads_share_a_table_that_was_just_changed() -> Result<()> {
     let stream = &gpu();
     let (kernels, mut table) = (Kernels::load(stream.context())?, table(stream, 8)?);

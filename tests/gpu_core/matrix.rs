@@ -8,7 +8,7 @@ use texref::{ArrayShape, Scalar, Shape, ShapeKind};
 
 use crate::read_both;
 use crate::support::probe::{self, Fetch, Probe, Query};
-use crate::support::{self, distinct, gpu};
+use crate::support::{self, distinct, gpu, size_of_extent};
 
 macro_rules! for_every_texel {
     ($check:ident $(::<$shape:ty>)?, $arguments:tt) => {
@@ -156,24 +156,14 @@ fn assert_texels<T: Texel>(storage: &dyn std::fmt::Debug, results: &[[u32; 4]], 
     }
 }
 
-/// Texels along x, y and z, worked out here so as not to trust the library's own mapping.
-fn size(shape: ShapeKind, extent: &[usize]) -> [usize; 3] {
-    match (shape, extent) {
-        (ShapeKind::Cube, &[width]) => [width, width, 6],
-        (ShapeKind::CubeLayered, &[width, cubes]) => [width, width, 6 * cubes],
-        (ShapeKind::D1Layered, &[width, layers]) => [width, 1, layers],
-        _ => [0, 1, 2].map(|axis| extent.get(axis).copied().unwrap_or(1)),
-    }
-}
-
 fn places(shape: ShapeKind, extent: &[usize]) -> Vec<[usize; 3]> {
-    let [width, height, depth] = size(shape, extent);
+    let [width, height, depth] = size_of_extent(shape, extent);
     (0..width * height * depth).map(|i| [i % width, i / width % height, i / width / height]).collect()
 }
 
 /// A fetch at the centre of each texel, in the order of storage. With a level, the coordinates are normalized.
 fn centres(shape: ShapeKind, extent: &[usize], level: Option<usize>) -> Vec<Query> {
-    let (size, lod) = (size(shape, extent), level.unwrap_or(0) as f32);
+    let (size, lod) = (size_of_extent(shape, extent), level.unwrap_or(0) as f32);
     let centre = |place: [usize; 3]| {
         let fraction = [0, 1, 2].map(|axis| (place[axis] as f32 + 0.5) / size[axis] as f32);
         if shape.is_cube() {

@@ -39,6 +39,19 @@ fn views_and_copies_on_a_capturing_stream_are_refused() -> Result<()> {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn a_graph_writes_pitched_memory_through_its_untracked_address() -> Result<()> {
+    let rig = Rig::untracked()?;
+    let (mut lane, other) = (rig.lane()?, rig.lane()?);
+    let mut image = CudaPitched::<i32>::zeros(&lane.stream, [1, 1])?;
+    // SAFETY: the image outlives the one replay, which is waited for.
+    let mut address = unsafe { image.pointer_mut(&lane.stream)?.untracked() };
+    during_capture(&rig, &mut lane, |lane| typed!(rig.kernels, store(&lane.stream, &mut address, 5)))?;
+    assert_eq!(image.to_vec(&other.stream)?, [5]);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn work_on_other_streams_leaves_a_capture_valid() -> Result<()> {
     let rig = Rig::untracked()?;
     let (mut lane, mut other) = (rig.lane()?, rig.lane()?);

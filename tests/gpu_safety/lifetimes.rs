@@ -67,6 +67,8 @@ fn an_evicted_object_outlives_its_kernel_and_a_held_one_stays() -> Result<()> {
     let (mut lane, mut other) = (rig.lane()?, rig.lane()?);
     let chain = CudaMipmappedArray::<i32, D2>::from_levels(&lane.stream, [2, 1], &[&[1, 1][..], &[2]])?;
     let with_bias = |bias| Chain::builder().set_mipmap_level_bias(bias).set_mipmapped_array(&chain);
+    // The first few objects are never evicted.
+    (1..=10_u8).try_for_each(|step| with_bias(-f32::from(step)).object(&other.stream).map(drop))?;
     let held = with_bias(0.25).object(&other.stream)?;
 
     typed!(rig.kernels, hold(&lane.stream, 100))?;
@@ -80,6 +82,9 @@ fn an_evicted_object_outlives_its_kernel_and_a_held_one_stays() -> Result<()> {
     lane.assert_still_has(handle, before);
     launch!(other.stream, rig.kernels.read_chain_function(), &held, &mut other.out)?;
     assert_eq!([lane.result()?, other.result()?], [1, 1]);
+    (0..300_u16)
+        .try_for_each(|step| with_bias(8.0 + f32::from(step) / 64.0).object(&other.stream).map(drop))?;
+    assert_ne!(driver_object(handle), before, "it was never evicted");
     Ok(())
 }
 
@@ -99,6 +104,25 @@ fn an_object_over_a_slice_outlives_its_kernel() -> Result<()> {
     }
     lane.assert_still_has(handle, before);
     assert_eq!(lane.result()?, 7);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_reference_tells_an_array_from_its_successor_with_the_same_handle() -> Result<()> {
+    let rig = Rig::new()?;
+    let (mut lane, mut handles) = (rig.lane()?, Vec::new());
+    for (side, value) in [1, 2048, 3, 700].into_iter().cycle().zip(1..20) {
+        let mut array = Array::zeros(&lane.stream, [side, side])?;
+        array.fill(&lane.stream, value)?;
+        rig.read(Way::TypedReference, &mut lane, &array)?;
+        assert_eq!(lane.result()?, value);
+        handles.push(array.cu_array());
+    }
+    println!(
+        "{} successors took over a handle",
+        handles.windows(2).filter(|pair| pair[0] == pair[1]).count()
+    );
     Ok(())
 }
 

@@ -66,15 +66,14 @@ fn assert_flat(rig: &Rig, count: usize, mut round: impl FnMut(usize) -> Result<(
         let (free, total) = rig.ctx.mem_get_info()?;
         Ok([resident.trim_end_matches("kB").trim().parse::<isize>().unwrap() << 10, (total - free) as isize])
     };
-    (0..count / 10).try_for_each(&mut round)?;
-    let before = used()?;
-    (count / 10..count / 2).try_for_each(&mut round)?;
-    let halfway = used()?[0] - before[0];
-    (count / 2..count).try_for_each(&mut round)?;
-    let after = used()?;
-    let [host, device] = [0, 1].map(|side| after[side] - before[side]);
-    println!("{count} rounds: host {host:+} bytes ({halfway:+} by halfway), device {device:+} bytes");
-    assert!((host < 2 << 20 || is_sanitized()) && device < 2 << 20);
+    let mut after_tenth = |tenth: usize| {
+        (count * tenth / 10..count * (tenth + 1) / 10).try_for_each(&mut round).and_then(|()| used())
+    };
+    let readings = (0..10).map(&mut after_tenth).collect::<Result<Vec<_>>>()?;
+    let [host, device] =
+        [0, 1].map(|side| Vec::from_iter(readings.iter().map(|used| (used[side] - readings[0][side]) >> 10)));
+    println!("{count} rounds, KiB added by each tenth: host {host:?}, device {device:?}");
+    assert!((host[9] < 2 << 10 || is_sanitized()) && device[9] < 2 << 10);
     Ok(())
 }
 

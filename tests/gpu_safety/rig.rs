@@ -190,6 +190,10 @@ impl Rig {
             Way::ForgottenObject => {
                 let view = Target::object(stream, array)?;
                 launch!(stream, self.kernels.write_object_function(), &view, &value)?;
+                #[allow(
+                    clippy::forget_non_drop,
+                    reason = "it must stay harmless if the view gains a `Drop`"
+                )]
                 std::mem::forget(view);
                 Ok(())
             }

@@ -6,7 +6,7 @@ use texref::prelude::*;
 use texref::{ArrayShape, Result};
 
 use crate::rig::*;
-use crate::support::gpu;
+use crate::support::{gpu, size_of_extent};
 
 /// Moves a box from a slice through two arrays into another slice, then fills it. Each step is checked by the driver.
 fn relay<T: Texel, S: ArrayShape>(

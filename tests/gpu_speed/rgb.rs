@@ -6,7 +6,7 @@ use texref::prelude::*;
 use texref::{ArrayShape, Error, Result, Rgba, Scalar};
 
 use crate::rig::*;
-use crate::support::{gpu, second_context};
+use crate::support::{gpu, second_context, size_of_extent};
 
 /// From the host and from `slices`' device memory, into an array and back.
 fn round_trip<C: Scalar, S: ArrayShape>(

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use texref::prelude::*;
-use texref::{Result, ShapeKind, Texels};
+use texref::{Result, Texels};
 
-use crate::support::gpu;
+use crate::support::{gpu, size_of_extent};
 
 /// A stream whose context stages large copies from the first one on. Dropping it releases the context's caches.
 pub struct Warm(Arc<CudaStream>);
@@ -49,15 +49,6 @@ pub fn assert_same_bits<T: Pod>(found: &[T], expected: &[T], what: impl std::fmt
     let (found, expected) = (bytemuck::cast_slice::<T, u8>(found), bytemuck::cast_slice::<T, u8>(expected));
     let first = || found.iter().zip(expected).position(|(a, b)| a != b);
     assert!(found == expected, "{what:?}: byte {:?} of {} differs", first(), expected.len());
-}
-
-/// Texels along x, y and z, where z counts depth, layers or faces.
-pub fn size_of_extent(shape: ShapeKind, extent: &[usize]) -> [usize; 3] {
-    match shape {
-        ShapeKind::D1Layered => [extent[0], 1, extent[1]],
-        _ if shape.is_cube() => [extent[0], extent[0], 6 * extent.get(1).unwrap_or(&1)],
-        _ => std::array::from_fn(|axis| extent.get(axis).copied().unwrap_or(1)),
-    }
 }
 
 /// The index of each texel of a box, in storage of the size `whole`.

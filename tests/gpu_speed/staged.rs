@@ -1,4 +1,4 @@
-//! Large pageable copies, which pass through pinned slots.
+//! Large pageable copies, which pass through pinned memory.
 
 use std::thread;
 
@@ -7,7 +7,7 @@ use texref::prelude::*;
 use texref::{ArrayShape, Result};
 
 use crate::rig::*;
-use crate::support::{gpu, second_context};
+use crate::support::{gpu, second_context, size_of_extent};
 
 fn round_trip<T: Texel, S: ArrayShape>(stream: &Warm, extent: S::Extent) -> Result<()> {
     let texels = noise::<T>(size_of_extent(S::KIND, extent.as_ref()).iter().product());
@@ -17,7 +17,7 @@ fn round_trip<T: Texel, S: ArrayShape>(stream: &Warm, extent: S::Extent) -> Resu
     Ok(())
 }
 
-/// The copy's worker threads, which exist only while a context has pinned slots.
+/// The copy's worker threads, which exist only while a context has a crew.
 #[cfg(target_os = "linux")]
 fn workers() -> usize {
     let names = std::fs::read_dir("/proc/self/task")

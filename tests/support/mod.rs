@@ -6,9 +6,10 @@ pub mod samples;
 
 use std::sync::{Arc, OnceLock};
 
+use texref::ShapeKind;
 use texref::prelude::*;
 
-/// Frees the pinned slots of large copies when a test's thread ends, so that a leak check finds only leaks.
+/// Frees the pinned memory of large copies when a test's thread ends, so that a leak check finds only leaks.
 struct Tidy(&'static Arc<CudaContext>);
 
 impl Drop for Tidy {
@@ -53,6 +54,16 @@ pub fn in_own_process(body: fn() -> texref::Result<()>) {
         output.status.success() && String::from_utf8_lossy(&output.stdout).contains("reached the end"),
         "{output:?}"
     );
+}
+
+/// Texels along x, y and z, where z counts depth, layers or faces. It does not trust the library's own mapping.
+pub fn size_of_extent(shape: ShapeKind, extent: &[usize]) -> [usize; 3] {
+    match (shape, extent) {
+        (ShapeKind::Cube, &[width]) => [width, width, 6],
+        (ShapeKind::CubeLayered, &[width, cubes]) => [width, width, 6 * cubes],
+        (ShapeKind::D1Layered, &[width, layers]) => [width, 1, layers],
+        _ => [0, 1, 2].map(|axis| extent.get(axis).copied().unwrap_or(1)),
+    }
 }
 
 /// `count` distinct texels, as far as the type has that many, none of them zero in every channel.
