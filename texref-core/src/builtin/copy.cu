@@ -98,7 +98,7 @@ DEVICE u64 address_of(const Side& side, u32 x, u32 y, u32 z) {
     return side.handle + z * side.slice_pitch + y * side.row_pitch + scaled(side, x);
 }
 
-extern "C" __global__ void run(const Job job) {
+extern "C" __global__ void texref_copy(const Job job) {
     const u32 index = blockIdx.x * blockDim.x + threadIdx.x;
     const u32 y = blockIdx.y * blockDim.y + threadIdx.y, z = blockIdx.z * blockDim.z + threadIdx.z;
     const bool is_inside = index < job.threads_in_row && y < job.height && z < job.depth;

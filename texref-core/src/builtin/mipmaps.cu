@@ -260,7 +260,7 @@ template <bool FromSurface, bool Grouped, bool Even> DEVICE void make(const Leve
     }
 }
 
-extern "C" __global__ void __launch_bounds__(MAX_THREADS) run(const Pass pass) {
+extern "C" __global__ void __launch_bounds__(MAX_THREADS) texref_mipmaps(const Pass pass) {
     if (srgb()) {
 #pragma unroll 1
         for (u32 byte = threadIdx.x; byte < 256; byte += blockDim.x) {

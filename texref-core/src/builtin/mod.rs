@@ -5,6 +5,7 @@ pub(crate) mod mipmaps;
 mod passes;
 pub(crate) mod wide;
 
+use std::ffi::CStr;
 use std::sync::OnceLock;
 
 use crate::vocabulary::{Format, ScalarKind, ShapeKind};
@@ -12,7 +13,7 @@ use crate::vocabulary::{Format, ScalarKind, ShapeKind};
 /// The widest access to a surface, in bytes.
 pub(crate) const CHUNK: usize = 16;
 
-/// A module with one kernel, `run`.
+/// A module with one kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Program {
     Copy,
@@ -20,6 +21,11 @@ pub(crate) enum Program {
 }
 
 impl Program {
+    /// The kernel's name, which profilers show.
+    pub fn name(self) -> &'static CStr {
+        if self == Self::Copy { c"texref_copy" } else { c"texref_mipmaps" }
+    }
+
     pub fn ptx(self) -> String {
         let Self::Mipmaps { format, shape, srgb, all_even } = self else {
             return include_str!("copy.ptx").into();

@@ -80,6 +80,6 @@ fn load(programs: &Programs, program: Program) -> Result<Function> {
     // SAFETY: the out-pointer is valid, and the PTX ends in a zero.
     unsafe { call!(cuModuleLoadData(&mut module, ptx.as_ptr().cast())) }?;
     // SAFETY: the module was just loaded.
-    unsafe { call!(cuModuleGetFunction(&mut function, module, c"run".as_ptr())) }?;
+    unsafe { call!(cuModuleGetFunction(&mut function, module, program.name().as_ptr())) }?;
     Ok(*place.get_or_init(|| Function(function)))
 }
