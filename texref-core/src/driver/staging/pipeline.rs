@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
-use std::{iter, thread};
+use std::{iter, mem, thread};
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 
@@ -38,7 +38,7 @@ pub(super) fn run(
     crew.workers.in_place_scope(|scope| {
         let mut bus = Bus { stream, events: &crew.events, queued: 0, arrived: 0 };
         // Moved in, so that the workers are let go before the bus is waited for, also after an error.
-        let (to_workers, mut asleep) = (to_workers, crew.workers.current_num_threads());
+        let (to_workers, mut are_asleep) = (to_workers, true);
         while !ring.is_finished() {
             if let Ok(outcome) = from_workers.try_recv() {
                 ring.exchanged(thread::Result::unwrap_or_else(outcome, |payload| {
@@ -55,10 +55,9 @@ pub(super) fn run(
                 let cell = unsafe { crew.pages.part(offset..offset + area_of(block..block + 1).bytes()) };
                 let task = (block, parcels.next().expect("each block has a parcel"), cell);
                 to_workers.send(task).expect("the receiver outlives this");
-            } else if asleep > 0 {
-                // Waking a thread takes long, so the bus is looked after in between.
-                scope.spawn(|_| work(&tasks, &finished));
-                asleep -= 1;
+            } else if mem::take(&mut are_asleep) {
+                // Waking them all takes long, so the first finds its tasks ready.
+                scope.spawn_broadcast(|_, _| work(&tasks, &finished));
             } else if bus.has_arrival()? {
                 ring.arrived();
             } else if ring.is_bus_idle()
@@ -116,7 +115,7 @@ impl Bus<'_> {
     }
 
     fn finish(self) -> Result<()> {
-        std::mem::ManuallyDrop::new(self).stream.synchronize()
+        mem::ManuallyDrop::new(self).stream.synchronize()
     }
 }
 
