@@ -87,7 +87,9 @@ fn an_untracked_handle_over_replaced_storage_is_never_evicted() -> Result<()> {
     *texture = crowded_row(stream, [7.0, 8.0, 9.0])?;
     // SAFETY: the texture outlives the launch, which `read` waits for.
     let handle = unsafe { texture.untracked() }?;
+    let object = texture.object(stream)?.cu_tex_object();
     sample_many_ways(stream, &texture)?;
+    assert_eq!(texture.object(stream)?.cu_tex_object(), object);
     assert_eq!(read(stream, &handle)?, [8.0, 9.0]);
     Ok(())
 }

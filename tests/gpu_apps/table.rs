@@ -100,15 +100,20 @@ fn cudarcs_launch_takes_a_view() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 fn a_rewrite_on_any_stream_follows_earlier_launches_and_precedes_later_ones() -> Result<()> {
-    let [reader, lender, writer, second_reader] = &[(); 4].map(|()| gpu());
-    let (kernels, mut table) = (Kernels::load(reader.context())?, table(reader, 8)?);
-    let fresh = CudaArray::<f32, D2>::from_slice(writer, table[5].extent(), &vec![0.5; 14])?;
-    let before = survey(reader, &kernels, &table, LATE)?;
-    // A copy on the device is only queued, so it is still waiting when the next launch is made.
-    table.slot_mut(lender, 5)?.level_mut(0)?.copy_from(writer, &fresh)?;
-    let after = survey(second_reader, &kernels, &table, 0)?;
-    assert_eq!(second_reader.clone_dtoh(&after)?[5][0], 0.5);
-    assert_eq!(reader.clone_dtoh(&before)?, reports(8));
+    // A slow writer shows whether later launches wait for it, and a quick one whether it waits for earlier ones.
+    for writers_delay in [0, 2 * LATE] {
+        let [reader, lender, writer, second_reader] = &[(); 4].map(|()| gpu());
+        let (kernels, unrelated, mut table) =
+            (Kernels::load(reader.context())?, table(writer, 1)?, table(reader, 8)?);
+        let fresh = CudaArray::<f32, D2>::from_slice(writer, table[5].extent(), &vec![0.5; 14])?;
+        let before = survey(reader, &kernels, &table, LATE)?;
+        // A copy on the device is only queued, so it is still waiting when the next launch is made.
+        drop(survey(writer, &kernels, &unrelated, writers_delay)?);
+        table.slot_mut(lender, 5)?.level_mut(0)?.copy_from(writer, &fresh)?;
+        let after = survey(second_reader, &kernels, &table, 0)?;
+        assert_eq!(second_reader.clone_dtoh(&after)?[5][0], 0.5);
+        assert_eq!(reader.clone_dtoh(&before)?, reports(8));
+    }
     Ok(())
 }
 
@@ -156,7 +161,7 @@ fn a_listed_object_is_never_evicted() -> Result<()> {
     let (kernels, mut table) = (Kernels::load(stream.context())?, table(stream, 2)?);
     // Far more objects than storage keeps idle, which all read the last level.
     let sample_many_ways = |chain: &CudaMipmappedArray<f32, D2>| {
-        let with_bias = |step| Material::builder().set_mipmap_level_bias(8.0 + f32::from(step) / 64.0);
+        let with_bias = |step| Material::builder().set_mipmap_level_bias(4.0 + f32::from(step) / 64.0);
         (0..500_u16).try_for_each(|step| with_bias(step).set_mipmapped_array(chain).object(stream).map(drop))
     };
     let mut chain = CudaMipmappedArray::zeros(stream, [3, 2], Levels::Full)?;
@@ -165,7 +170,9 @@ fn a_listed_object_is_never_evicted() -> Result<()> {
     sample_many_ways(&chain)?;
     **table.slot_mut(stream, 1)? = chain;
     let _ = table.view(stream)?;
+    let handle = table[1].object(stream)?.cu_tex_object();
     sample_many_ways(&table[1])?;
+    assert_eq!(table[1].object(stream)?.cu_tex_object(), handle);
     assert_eq!(stream.clone_dtoh(&survey(stream, &kernels, &table, 0)?)?, reports(2));
     Ok(())
 }

@@ -85,6 +85,7 @@ fn an_evicted_object_outlives_its_kernel_and_a_held_one_stays() -> Result<()> {
     (0..300_u16)
         .try_for_each(|step| with_bias(8.0 + f32::from(step) / 64.0).object(&other.stream).map(drop))?;
     assert_ne!(driver_object(handle), before, "it was never evicted");
+    assert_eq!(driver_object(held.cu_tex_object()).map(|(bias, _)| bias), Some(0.25));
     Ok(())
 }
 
@@ -111,18 +112,23 @@ fn an_object_over_a_slice_outlives_its_kernel() -> Result<()> {
 #[ignore = "needs a GPU"]
 fn a_reference_tells_an_array_from_its_successor_with_the_same_handle() -> Result<()> {
     let rig = Rig::new()?;
-    let (mut lane, mut handles) = (rig.lane()?, Vec::new());
-    for (side, value) in [1, 2048, 3, 700].into_iter().cycle().zip(1..20) {
-        let mut array = Array::zeros(&lane.stream, [side, side])?;
-        array.fill(&lane.stream, value)?;
-        rig.read(Way::TypedReference, &mut lane, &array)?;
+    let (mut lane, mut reuses) = (rig.lane()?, 0);
+    for value in 1..10 {
+        let predecessor = rig.array(-1)?;
+        rig.read(Way::TypedReference, &mut lane, &predecessor)?;
+        let handle = predecessor.cu_array();
+        drop(predecessor);
+        let mut candidates =
+            (0..50).map(|_| Array::zeros(&lane.stream, [300, 300])).collect::<Result<Vec<_>>>()?;
+        let Some(successor) = candidates.iter_mut().find(|array| array.cu_array() == handle) else {
+            continue;
+        };
+        successor.fill(&lane.stream, value)?;
+        rig.read(Way::TypedReference, &mut lane, successor)?;
         assert_eq!(lane.result()?, value);
-        handles.push(array.cu_array());
+        reuses += 1;
     }
-    println!(
-        "{} successors took over a handle",
-        handles.windows(2).filter(|pair| pair[0] == pair[1]).count()
-    );
+    assert!(reuses > 0, "the driver reused no handle, so nothing was tested");
     Ok(())
 }
 

@@ -1,7 +1,12 @@
 //! Faults inside a staged copy, which no public call can cause.
 
 use std::cell::Cell;
+use std::ffi::c_void;
 use std::panic::AssertUnwindSafe;
+use std::ptr;
+use std::time::Duration;
+
+use cudarc::driver::CudaStream;
 
 use super::*;
 use crate::vocabulary::D2;
@@ -24,6 +29,44 @@ fn assert_round_trips(array: &mut CudaArray<u32, D2>) -> Result<()> {
         assert!(array.to_vec(&stream)? == texels);
     }
     Ok(())
+}
+
+/// Keeps what is queued next from starting, for far longer than the workers take to lap the ring.
+fn hold(stream: &CudaStream) -> Result<()> {
+    extern "C" fn sleep(_: *mut c_void) {
+        thread::sleep(Duration::from_millis(100));
+    }
+    // SAFETY: the stream is alive, and the function calls no driver.
+    unsafe { call!(cuLaunchHostFunc(stream.cu_stream(), Some(sleep), ptr::null_mut())) }
+}
+
+fn assert_idle(stream: &CudaStream) {
+    // SAFETY: the stream is alive.
+    assert_eq!(unsafe { call!(cuStreamQuery(stream.cu_stream())) }, Ok(()), "a copy is still queued");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_workers_and_the_caller_wait_for_a_stalled_bus() -> Result<()> {
+    let cuda = crate::context(0)?;
+    let (context, stream) = (Context::of(&cuda)?, cuda.new_stream()?);
+    // The first fits the ring, so only the caller waits. The second laps it.
+    for (rows, salt) in [(1, 7), (3 * RING_BYTES / (1 << 16), 0)] {
+        let array = CudaArray::<u32, D2>::zeros(&stream, [1 << 14, rows])?;
+        for direction in [Direction::Upload, Direction::Download] {
+            let (crew, checked) = (Hired::new(&context, usize::MAX).unwrap(), Stream::new(&stream)?);
+            let parcels = (salt..).map(|row: u32| {
+                move |cell: &mut [u8]| match (direction, bytemuck::cast_slice_mut::<u8, u32>(cell)) {
+                    (Direction::Upload, texels) => texels.fill(row),
+                    (Direction::Download, texels) => assert!(texels.iter().all(|&texel| texel == row)),
+                }
+            });
+            hold(&stream)?;
+            crew.run(checked, direction, array.area(), Blocks::new(array.area().size, 1 << 14), parcels)?;
+            assert_idle(&stream);
+        }
+    }
+    release_caches(&cuda)
 }
 
 #[test]
@@ -51,13 +94,12 @@ fn a_panic_in_a_worker_ends_the_copy_and_keeps_the_crew() -> Result<()> {
         let (crew, checked) = (Hired::new(&context, usize::MAX).unwrap(), Stream::new(&stream)?);
         let rows = Blocks::new(array.area().size, EXTENT[0]);
         let parcels = (0..EXTENT[1]).map(|y| move |_: &mut [u8]| assert!(y != 100, "on purpose"));
-        checked.synchronize()?;
+        hold(&stream)?;
         let unwound = panic::catch_unwind(AssertUnwindSafe(|| {
             crew.run(checked, direction, array.area(), rows, parcels)
         }));
         assert_eq!(unwound.unwrap_err().downcast_ref(), Some(&"on purpose"));
-        // SAFETY: the stream is alive.
-        assert_eq!(unsafe { call!(cuStreamQuery(stream.cu_stream())) }, Ok(()), "a copy is still queued");
+        assert_idle(&stream);
         assert!(Hired::new(&context, 0).is_some());
     }
     assert_round_trips(&mut array)?;
