@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use cudarc::driver::LaunchConfig;
 
 use super::passes::{MAX_LEVELS, MAX_TILE_BYTES, Pass, passes};
-use super::{CHUNK, Program, wide};
+use super::{CHUNK, GROUP, Program, wide};
 use crate::copy::Area;
 use crate::driver::allocation::{Allocation, Part};
 use crate::driver::builtin;
@@ -14,8 +14,6 @@ use crate::state::uses::Access;
 use crate::vocabulary::Size;
 use crate::{Error, Result};
 
-/// The bytes that one chunk of a row shrinks to. A thread makes such a group of texels at once, where it can.
-const GROUP: usize = CHUNK / 2;
 /// In a smaller tile every texel has a thread, and those finish sooner.
 const MIN_GROUPED_TEXELS: usize = 128;
 /// The least and the most in a block, where the tile has work for them.

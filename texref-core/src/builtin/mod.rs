@@ -12,6 +12,8 @@ use crate::vocabulary::{Format, ScalarKind, ShapeKind};
 
 /// The widest access to a surface, in bytes.
 pub(crate) const CHUNK: usize = 16;
+/// The bytes that one chunk shrinks to in the next mip level. A thread makes such a group of texels at once.
+const GROUP: usize = CHUNK / 2;
 
 /// A module with one kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

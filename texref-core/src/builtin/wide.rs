@@ -1,7 +1,7 @@
 //! Whether a surface access may be wider than a texel. No document promises that, so each device is asked to show it.
 
 use super::copy::{Move, Source};
-use super::{ByKind, CHUNK};
+use super::{ByKind, CHUNK, GROUP};
 use crate::Result;
 use crate::check::extent::ArrayPlan;
 use crate::check::linear::Strides;
@@ -20,7 +20,7 @@ const TRIAL_ROWS: usize = 9;
 /// The outcomes of one context's trials.
 pub(crate) type Trials = ByKind<bool>;
 
-/// Whether a kernel may access this array, which allows surfaces, in whole chunks. The first job of some size for
+/// Whether a kernel may access this array, which allows surfaces, in chunks and groups. The first job of some size for
 /// its format and shape runs a trial, and waits for the device.
 #[inline]
 pub(crate) fn is_allowed(stream: Stream<'_>, array: &Allocation, job_bytes: usize) -> Result<bool> {
@@ -33,7 +33,7 @@ pub(crate) fn is_allowed(stream: Stream<'_>, array: &Allocation, job_bytes: usiz
     }
 }
 
-/// Writes an array like that one in chunks, reads it in chunks, and checks each step with the driver's copy.
+/// Writes and reads an array like that one at each width, and checks each step with the driver's copy.
 #[cold]
 fn trial(stream: Stream<'_>, &Allocation { format, shape, ref context, .. }: &Allocation) -> Result<bool> {
     let (texel_bytes, width) = (format.size(), TRIAL_ROW_BYTES / format.size());
@@ -52,15 +52,24 @@ fn trial(stream: Stream<'_>, &Allocation { format, shape, ref context, .. }: &Al
         let from = Place::Host { bytes: HostBytes::Shared(bytes), strides };
         transfer::copy(stream, from, Place::Device(area.place()), size, texel_bytes)
     };
-    let arrives = |from: Area<'_>, to: Area<'_>| {
+    let arrives = |from: Area<'_>, to: Area<'_>, access: usize| {
         let mut found = vec![0; pattern.len()];
         let (from, target) = (Source::Memory(from.place(), Layout::Texels), (to.place(), Layout::Texels));
-        Move { from, to: target, size, texel_bytes, is_wide: true }.queue(stream, context)?;
+        // The kernel takes each access for one texel.
+        let accesses = [TRIAL_ROW_BYTES / access, size[1], size[2]];
+        Move { from, to: target, size: accesses, texel_bytes: access, is_wide: false }
+            .queue(stream, context)?;
         let host = Place::Host { bytes: HostBytes::Exclusive(&mut found), strides };
         transfer::copy(stream, Place::Device(to.place()), host, size, texel_bytes).map(|()| found == pattern)
     };
-    // New memory may hold the pattern of an earlier trial.
     let blank = vec![u8::MAX; pattern.len()];
-    upload(&blank, array).and(upload(&blank, after)).and(upload(&pattern, before))?;
-    Ok(arrives(before, array)? && arrives(array, after)?)
+    upload(&pattern, before)?;
+    for access in [CHUNK, GROUP] {
+        // Even new memory may hold the pattern, from an earlier trial.
+        upload(&blank, array).and(upload(&blank, after))?;
+        if !(arrives(before, array, access)? && arrives(array, after, access)?) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
