@@ -3,8 +3,6 @@
 //! The driver moves pageable memory through its own pinned buffer, on one thread. Here several threads do that
 //! with a block each, while the blocks before are in transit.
 
-use std::cell::RefCell;
-
 use super::Area;
 use super::blocks::{Block, Blocks};
 use super::rgb::Layout;
@@ -41,7 +39,9 @@ pub(super) fn copy(
         stream.synchronize()?;
         if let Some(crew) = Hired::new(&area.allocation.context, bytes) {
             let blocks = staged_blocks(area);
-            let parcels = rows.cut(host, blocks).map(|piece| |cell: &mut [u8]| piece.exchange_pinned(cell));
+            let parcels = rows
+                .cut(host, blocks)
+                .map(|piece| |cell: &mut [u8], spare: &mut Vec<u8>| piece.exchange_pinned(cell, spare));
             return crew.run(stream, direction, area, blocks, parcels);
         }
     }
@@ -117,21 +117,19 @@ struct Piece<'a> {
 }
 
 impl Piece<'_> {
-    /// Like [`exchange`](Self::exchange), with pinned memory of just the block's size.
-    fn exchange_pinned(mut self, cell: &mut [u8]) {
-        thread_local! {
-            static PACKED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-        }
+    /// Like [`exchange`](Self::exchange), with pinned memory of just the block's size. Texels that need
+    /// packing pass through `packed`.
+    fn exchange_pinned(mut self, cell: &mut [u8], packed: &mut Vec<u8>) {
         match self.host {
             HostBytes::Exclusive(_) => self.exchange(cell),
             HostBytes::Shared(host) if self.rows.layout == Layout::Texels && host.len() == cell.len() => {
                 copy_past_caches(host, cell);
             }
-            HostBytes::Shared(_) => PACKED.with_borrow_mut(|packed| {
+            HostBytes::Shared(_) => {
                 packed.resize(cell.len(), 0);
                 self.exchange(packed);
                 copy_past_caches(packed, cell);
-            }),
+            }
         }
     }
 

@@ -6,6 +6,7 @@
 mod pipeline;
 
 use std::num::NonZero;
+use std::sync::Mutex;
 use std::{mem, panic, thread};
 
 use cudarc::driver::sys::{self, CUpointer_attribute};
@@ -30,9 +31,16 @@ const MAX_CREWS: usize = MAX_PINNED_BYTES / RING_BYTES;
 /// About this many threads, copying memory, fill the bus.
 const MAX_WORKERS: usize = 8;
 
+/// Fills a block's cell with its packed texels for an upload, or takes those of a download. It is lent a spare buffer.
+pub(crate) trait Parcel: FnOnce(&mut [u8], &mut Vec<u8>) + Send {}
+
+impl<F: FnOnce(&mut [u8], &mut Vec<u8>) + Send> Parcel for F {}
+
 /// What one copy works with. Its owner drops it with its context current.
 pub(crate) struct Crew {
     workers: ThreadPool,
+    /// A buffer for each worker, and the last for the caller.
+    spares: Vec<Mutex<Vec<u8>>>,
     /// Used in turn, by the copies in transit.
     events: Vec<Event>,
     pages: Pages,
@@ -49,7 +57,9 @@ impl Crew {
         let events = events.collect::<Result<_>>().ok()?;
         let spare_threads = thread::available_parallelism().map_or(1, NonZero::get) - 1;
         let workers = ThreadPoolBuilder::new().num_threads(spare_threads.clamp(1, MAX_WORKERS));
-        Some(Self { workers: workers.thread_name(|_| "texref-copy".into()).build().ok()?, events, pages })
+        let workers = workers.thread_name(|_| "texref-copy".into()).build().ok()?;
+        let spares = (0..=workers.current_num_threads()).map(|_| Mutex::default()).collect();
+        Some(Self { workers, spares, events, pages })
     }
 
     /// Ends the threads, and forgets the handles of a context that is gone.
@@ -77,15 +87,15 @@ impl<'a> Hired<'a> {
         Some(Self { context, crew }).filter(|hired| hired.crew.is_some())
     }
 
-    /// Copies a claimed area, on an idle stream of this context. For each block, a parcel fills its packed texels for
-    /// an upload, or takes those of a download. It is finished with both sides when it returns or unwinds.
+    /// Copies a claimed area, on an idle stream of this context. Each block has a parcel. It is finished with both
+    /// sides when it returns or unwinds.
     pub fn run(
         mut self,
         stream: Stream<'_>,
         direction: Direction,
         area: Area<'_>,
         blocks: Blocks,
-        parcels: impl Iterator<Item = impl FnOnce(&mut [u8]) + Send> + Send,
+        parcels: impl Iterator<Item = impl Parcel> + Send,
     ) -> Result<()> {
         let crew = self.crew.as_mut().expect("hired");
         let run = || pipeline::run(crew, stream, direction, area, blocks, parcels);

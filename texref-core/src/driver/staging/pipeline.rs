@@ -7,9 +7,10 @@ use std::{iter, mem, thread};
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 
-use super::{Crew, RING_BYTES};
+use super::{Crew, Parcel, RING_BYTES};
 use crate::Result;
 use crate::copy::{Area, Blocks};
+use crate::driver::lock;
 use crate::driver::stream::{Event, Stream};
 use crate::driver::transfer::Direction;
 use crate::state::ring::Ring;
@@ -27,7 +28,7 @@ pub(super) fn run(
     direction: Direction,
     area: Area<'_>,
     blocks: Blocks,
-    mut parcels: impl Iterator<Item = impl FnOnce(&mut [u8]) + Send>,
+    mut parcels: impl Iterator<Item = impl Parcel>,
 ) -> Result<()> {
     let (crew, area_of) = (&*crew, |run: Range<usize>| area.block(blocks.joined(run)));
     let cell_bytes = area_of(0..1).bytes();
@@ -57,13 +58,15 @@ pub(super) fn run(
                 to_workers.send(task).expect("the receiver outlives this");
             } else if mem::take(&mut are_asleep) {
                 // Waking them all takes long, so the first finds its tasks ready.
-                scope.spawn_broadcast(|_, _| work(&tasks, &finished));
+                scope.spawn_broadcast(|_, worker| {
+                    work(&tasks, &finished, &mut lock(&crew.spares[worker.index()]))
+                });
             } else if bus.has_arrival()? {
                 ring.arrived();
             } else if ring.is_bus_idle()
                 && let Ok((block, parcel, cell)) = tasks.try_recv()
             {
-                parcel(cell);
+                parcel(cell, &mut lock(&crew.spares[crew.workers.current_num_threads()]));
                 ring.exchanged(block);
             } else {
                 thread::yield_now();
@@ -75,7 +78,11 @@ pub(super) fn run(
 }
 
 /// Exchanges parcels with their cells, until the sender is dropped.
-fn work<P: FnOnce(&mut [u8])>(tasks: &Receiver<Task<'_, P>>, finished: &Sender<thread::Result<usize>>) {
+fn work<P: Parcel>(
+    tasks: &Receiver<Task<'_, P>>,
+    finished: &Sender<thread::Result<usize>>,
+    spare: &mut Vec<u8>,
+) {
     let next = || {
         let start = Instant::now();
         while start.elapsed() < PATIENCE {
@@ -87,7 +94,7 @@ fn work<P: FnOnce(&mut [u8])>(tasks: &Receiver<Task<'_, P>>, finished: &Sender<t
         tasks.recv().ok()
     };
     for (block, parcel, cell) in iter::from_fn(next) {
-        let _ = finished.send(panic::catch_unwind(AssertUnwindSafe(|| parcel(cell))).map(|()| block));
+        let _ = finished.send(panic::catch_unwind(AssertUnwindSafe(|| parcel(cell, spare))).map(|()| block));
     }
 }
 

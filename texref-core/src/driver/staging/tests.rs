@@ -56,7 +56,10 @@ fn the_workers_and_the_caller_wait_for_a_stalled_bus() -> Result<()> {
         for direction in [Direction::Upload, Direction::Download] {
             let (crew, checked) = (Hired::new(&context, usize::MAX).unwrap(), Stream::new(&stream)?);
             let parcels = (salt..).map(|row: u32| {
-                move |cell: &mut [u8]| match (direction, bytemuck::cast_slice_mut::<u8, u32>(cell)) {
+                move |cell: &mut [u8], _: &mut Vec<u8>| match (
+                    direction,
+                    bytemuck::cast_slice_mut::<u8, u32>(cell),
+                ) {
                     (Direction::Upload, texels) => texels.fill(row),
                     (Direction::Download, texels) => assert!(texels.iter().all(|&texel| texel == row)),
                 }
@@ -93,7 +96,8 @@ fn a_panic_in_a_worker_ends_the_copy_and_keeps_the_crew() -> Result<()> {
     for direction in [Direction::Upload, Direction::Download] {
         let (crew, checked) = (Hired::new(&context, usize::MAX).unwrap(), Stream::new(&stream)?);
         let rows = Blocks::new(array.area().size, EXTENT[0]);
-        let parcels = (0..EXTENT[1]).map(|y| move |_: &mut [u8]| assert!(y != 100, "on purpose"));
+        let parcels =
+            (0..EXTENT[1]).map(|y| move |_: &mut [u8], _: &mut Vec<u8>| assert!(y != 100, "on purpose"));
         hold(&stream)?;
         let unwound = panic::catch_unwind(AssertUnwindSafe(|| {
             crew.run(checked, direction, array.area(), rows, parcels)
