@@ -1,5 +1,7 @@
 //! A graph capture stays valid, whatever texref is asked to do meanwhile.
 
+use std::thread;
+
 use texref::cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
 use texref::prelude::*;
 use texref::{Error, Result};
@@ -64,6 +66,27 @@ fn work_on_other_streams_leaves_a_capture_valid() -> Result<()> {
         assert!(
             CudaPitched::from_slice(&other.stream, [4096, 4096], &large)?.to_vec(&other.stream)? == large
         );
+        Ok(())
+    })
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_first_call_of_a_thread_with_no_context_leaves_a_capture_valid() -> Result<()> {
+    fn on_new_thread<T: Send>(call: impl FnOnce() -> T + Send) -> T {
+        thread::scope(|scope| scope.spawn(call).join().unwrap())
+    }
+    let rig = Rig::untracked()?;
+    let (mut lane, stream, mut array) = (rig.lane()?, &rig.lane()?.stream, rig.array(1)?);
+    let buffer = PinnedBuffer::<i32>::zeros(&rig.ctx, 1)?;
+    during_capture(&rig, &mut lane, |_| {
+        on_new_thread(|| array.copy_from(stream, &[2]))?;
+        launch!(stream, rig.kernels.hold_function(), &20)?;
+        let transfer = on_new_thread(|| array.copy_to_async(stream, buffer))?;
+        let buffer = on_new_thread(|| transfer.wait())?;
+        assert_eq!(buffer[0], 2);
+        on_new_thread(|| drop(buffer));
+        on_new_thread(|| drop(array));
         Ok(())
     })
 }

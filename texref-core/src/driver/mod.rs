@@ -84,7 +84,7 @@ impl OutsideCapture {
     }
 
     fn exchange(&mut self) {
-        // SAFETY: the call swaps a thread-local mode with the one behind a valid pointer.
+        // SAFETY: the call swaps a thread-local mode with the one behind a valid pointer. It needs no context.
         unsafe { sys::cuThreadExchangeStreamCaptureMode(&mut self.0) };
     }
 }
