@@ -113,7 +113,7 @@ fn descriptor(dice: &mut Dice) -> Descriptor {
 /// A few texels along each axis, and sometimes one axis as long as the device allows.
 fn size(
     dice: &mut Dice,
-    &Descriptor { shape, sampler, .. }: &Descriptor,
+    &Descriptor { format, shape, sampler }: &Descriptor,
     placement: Placement,
 ) -> [usize; 3] {
     let plain = sampler.mipmap_filter.is_none() && placement == Placement::Sampled;
@@ -136,6 +136,10 @@ fn size(
         let (any, middling) = (1 + dice.below(limits[axis]), 1 + dice.below(1000));
         size = size.map(|length| length.min(3 + length % 2 * 2));
         size[axis] = dice.pick(&[step, any, middling]).min(limits[axis]);
+    }
+    if placement == Placement::Pitched {
+        // The longest row whose allocated pitch a texture takes.
+        size[0] = size[0].min(((2 << 20) - 512) / format.size());
     }
     if shape.is_cube() { [size[0], size[0], 6 * size[2]] } else { size }
 }
