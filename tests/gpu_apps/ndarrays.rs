@@ -36,7 +36,7 @@ fn a_twin_takes_views_in_any_layout() -> Result<()> {
     for view in [volume.t(), volume.slice(s![.., ..;-1, 1..;2]), row.broadcast((2, 2, 3)).unwrap()] {
         assert_eq!(Volume::host_ndarray(&view)?.to_ndarray(), view);
     }
-    let large = Array3::from_shape_fn((33, 65, 70), |(z, y, x)| (10_000 * z + 100 * y + x) as i32);
+    let large = Array3::from_shape_fn((133, 65, 70), |(z, y, x)| (10_000 * z + 100 * y + x) as i32);
     assert_eq!(Volume::host_ndarray(&large.t())?.to_ndarray(), large.t());
     assert_eq!(Volume::host_ndarray(&volume.t())?.fetch([1, 2, 3]), 123);
     Ok(())

@@ -1,7 +1,9 @@
 //! The `ndarray` feature.
 
 use std::borrow::Cow;
+use std::num::NonZero;
 use std::sync::Arc;
+use std::thread;
 
 use cudarc::driver::CudaStream;
 use ndarray::{Array, ArrayRef, ArrayView, ArrayViewMut, Dimension, Ix1, Ix2, Ix3, Ix4};
@@ -10,6 +12,10 @@ use crate::rules::{IsOneLevel, MemoryIsOpen, UsageFor};
 use crate::storage::{allocate, try_zeroed};
 use crate::vocabulary::*;
 use crate::{Consistent, CudaArray, Descriptor, Error, HostTexture, Result, Texels, TextureBuilder};
+
+const TILE_ELEMENTS: usize = 16 << 10;
+/// Packing this many takes several times as long as starting a thread.
+const ELEMENTS_PER_THREAD: usize = 256 << 10;
 
 /// A shape, as the axes of an `ndarray`. They run from the slowest to the fastest, the reverse of an extent.
 ///
@@ -92,19 +98,34 @@ fn pack<T: NdTexel, S: NdShape>(
     // A broadcast view can be far larger than memory.
     let mut texels = try_zeroed::<T>(array.len() / T::FORMAT.channels, "ndarray")?;
     let packed = ArrayViewMut::from_shape(array.raw_dim(), bytemuck::cast_slice_mut(&mut texels));
-    assign_in_tiles(packed.expect("the texels were counted from the array"), array.view());
+    let threads = match array.len() / ELEMENTS_PER_THREAD {
+        0 | 1 => 1,
+        worthwhile => worthwhile.min(thread::available_parallelism().map_or(1, NonZero::get)),
+    };
+    assign_in_tiles(packed.expect("the texels were counted from the array"), array.view(), threads);
     Ok(Cow::Owned(texels))
 }
 
 /// Halves the longest axis until both sides fit the cache, where a transposed view would miss it at each element.
-fn assign_in_tiles<A: Copy, D: Dimension>(mut to: ArrayViewMut<'_, A, D>, from: ArrayView<'_, A, D>) {
-    const TILE: usize = 16 << 10;
-    let longest = from.axes().max_by_key(|axis| axis.len).filter(|_| from.len() > TILE);
+fn assign_in_tiles<A: Plain, D: Dimension>(
+    mut to: ArrayViewMut<'_, A, D>,
+    from: ArrayView<'_, A, D>,
+    threads: usize,
+) {
+    let longest = from.axes().max_by_key(|axis| axis.len).filter(|_| from.len() > TILE_ELEMENTS);
     let Some(longest) = longest else { return to.assign(&from) };
     let (to, from) =
         (to.split_at(longest.axis, longest.len / 2), from.split_at(longest.axis, longest.len / 2));
-    assign_in_tiles(to.0, from.0);
-    assign_in_tiles(to.1, from.1);
+    let (first, second) =
+        (|| assign_in_tiles(to.0, from.0, threads / 2), || assign_in_tiles(to.1, from.1, threads / 2));
+    if threads < 2 {
+        first();
+        return second();
+    }
+    thread::scope(|scope| {
+        scope.spawn(first);
+        second();
+    });
 }
 
 fn unpack<T: NdTexel, S: NdShape>(texels: Vec<T>, extent: S::Extent) -> Array<T::Scalar, NdDim<T, S>> {
