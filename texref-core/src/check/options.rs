@@ -28,7 +28,7 @@ pub const fn level_clamp_refusal(min: f32, max: f32) -> Option<&'static str> {
 }
 
 /// Refuses numeric options that make no sense for a texture of that many levels.
-#[inline]
+#[inline(always)]
 pub(crate) fn sampler(sampler: &Sampler, levels: usize) -> Result<()> {
     let out_of_range = |option, value, min, max| Err(Error::OptionOutOfRange { option, value, min, max });
     let &Sampler { max_anisotropy, level_bias, level_clamp: [min, max], .. } = sampler;

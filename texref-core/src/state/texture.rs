@@ -93,7 +93,7 @@ pub struct SamplerState {
 
 impl SamplerState {
     /// Checks and lowers a descriptor, for storage with that many levels.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(&Descriptor { format, ref sampler, .. }: &Descriptor, levels: usize) -> Result<Self> {
         options::sampler(sampler, levels)?;
         Ok(Self {

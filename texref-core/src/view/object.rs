@@ -53,7 +53,8 @@ pub struct TextureObject<'a, V, S, C = Unnormalized, L = NoMipmaps, G = Unset, H
 }
 
 impl<'a, V, S, C, L, G, H> TextureObject<'a, V, S, C, L, G, H> {
-    #[inline]
+    /// Inlined, a declaration's options are constants, and their checks fold away.
+    #[inline(always)]
     pub(crate) fn new(
         stream: &'a Arc<CudaStream>,
         source: Source<'a>,
