@@ -243,9 +243,11 @@ template <bool FromSurface, bool Grouped, bool Even> DEVICE void make(const Leve
                     if (is_chunk) return read_chunk_once(above.surface, geometry(), above_x, 2 * y + row, above_z);
                     return read_surface(above.surface, geometry(), above_x, 2 * y + row, above_z, texel_bytes());
                 }
-                const u32 above_line = (rank() == 3 ? 2 * tile_z + slice : 0) * above.tile_height.value + 2 * tile_y + row;
+                const u32 above_slice = rank() == 3 ? 2 * tile_z + slice : 0;
+                const u32 above_line = above_slice * above.tile_height.value + 2 * tile_y + row;
                 const u32 start = above.shared_offset + above_line * above.shared_pitch + 2 * tile_x * texel_bytes();
-                WITH_TYPE_OF((is_chunk ? CHUNK : texel_bytes()), return to_words(*(const T*)((char*)tiles + start + offset)))
+                const u32 width = is_chunk ? CHUNK : texel_bytes();
+                WITH_TYPE_OF(width, return to_words(*(const T*)((char*)tiles + start + offset)))
             };
             Words second = {}, third = {};
             const Words first = read(0, Grouped);
