@@ -58,6 +58,8 @@ fn threads_share_a_module_on_the_per_thread_stream() -> Result<()> {
 }
 
 /// Asserts that after a tenth of the rounds, the rest add less than 2 MiB on the host and on the device.
+///
+/// The host's memory rises by about 1 MiB over the first 60,000 driver objects, and is level from there.
 fn assert_flat(rig: &Rig, count: usize, mut round: impl FnMut(usize) -> Result<()>) -> Result<()> {
     let used = || -> Result<[isize; 2]> {
         rig.ctx.synchronize()?;
