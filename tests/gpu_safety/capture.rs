@@ -1,12 +1,11 @@
 //! A graph capture stays valid, whatever texref is asked to do meanwhile.
 
-use std::thread;
-
 use texref::cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
 use texref::prelude::*;
 use texref::{Error, Result};
 
 use crate::rig::*;
+use crate::support::on_new_thread;
 
 /// Runs `meanwhile` during a capture on `lane`, then checks that the graph still works.
 fn during_capture(rig: &Rig, lane: &mut Lane, meanwhile: impl FnOnce(&mut Lane) -> Result<()>) -> Result<()> {
@@ -73,9 +72,6 @@ fn work_on_other_streams_leaves_a_capture_valid() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 fn the_first_call_of_a_thread_with_no_context_leaves_a_capture_valid() -> Result<()> {
-    fn on_new_thread<T: Send>(call: impl FnOnce() -> T + Send) -> T {
-        thread::scope(|scope| scope.spawn(call).join().unwrap())
-    }
     let rig = Rig::untracked()?;
     let (mut lane, stream, mut array) = (rig.lane()?, &rig.lane()?.stream, rig.array(1)?);
     let buffer = PinnedBuffer::<i32>::zeros(&rig.ctx, 1)?;

@@ -1,13 +1,12 @@
 //! Two contexts on one device, and contexts that come and go.
 
 use std::sync::Arc;
-use std::thread;
 
 use texref::prelude::*;
 use texref::{Error, Result};
 
 use crate::rig::*;
-use crate::support::{distinct, second_context};
+use crate::support::{distinct, on_new_thread, second_context};
 
 #[test]
 #[ignore = "needs a GPU"]
@@ -73,26 +72,23 @@ fn a_copy_across_contexts_is_ordered_in_both() -> Result<()> {
 fn each_call_works_with_no_context_current_or_with_another() -> Result<()> {
     let (rig, other) = (&Rig::new()?, second_context());
     for current in [None, Some(&other)] {
-        let on_new_thread = |call: &mut (dyn FnMut() -> Result<()> + Send)| {
-            let run = || current.map_or(Ok(()), |context| context.bind_to_thread()).map(|()| call());
-            thread::scope(|scope| scope.spawn(run).join().unwrap())?
+        let elsewhere = |call: &mut (dyn FnMut() -> Result<()> + Send)| {
+            on_new_thread(|| current.map_or(Ok(()), |context| context.bind_to_thread()).map(|()| call()))?
         };
         let (mut lane, mut array) = (rig.lane()?, rig.array(0)?);
         for (way, value) in WAYS.into_iter().zip(1..) {
-            on_new_thread(&mut || rig.write(way, &mut lane, &mut array, value))?;
-            on_new_thread(&mut || rig.read(way, &mut lane, &array))?;
+            elsewhere(&mut || rig.write(way, &mut lane, &mut array, value))?;
+            elsewhere(&mut || rig.read(way, &mut lane, &array))?;
             assert_eq!(lane.result()?, value, "{way:?}");
         }
         let (stream, mut seen) = (&lane.stream, [[0.0]; 3]);
         let mut chain = CudaMipmappedArray::<f32, D2>::zeros(stream, [2, 1], Levels::Full)?;
-        on_new_thread(&mut || chain.level_mut(0)?.copy_from(stream, &[1.0, 3.0]))?;
-        on_new_thread(&mut || chain.generate_mipmaps(stream))?;
-        on_new_thread(&mut || chain.level(1)?.copy_to(stream, &mut seen[0]))?;
-        on_new_thread(&mut || chain.level_mut(1)?.fill(stream, 4.0))?;
-        on_new_thread(&mut || chain.level(1)?.copy_to(stream, &mut seen[1]))?;
-        on_new_thread(&mut || {
-            CudaPitched::from_slice(stream, [1, 1], &[6.0])?.copy_to(stream, &mut seen[2])
-        })?;
+        elsewhere(&mut || chain.level_mut(0)?.copy_from(stream, &[1.0, 3.0]))?;
+        elsewhere(&mut || chain.generate_mipmaps(stream))?;
+        elsewhere(&mut || chain.level(1)?.copy_to(stream, &mut seen[0]))?;
+        elsewhere(&mut || chain.level_mut(1)?.fill(stream, 4.0))?;
+        elsewhere(&mut || chain.level(1)?.copy_to(stream, &mut seen[1]))?;
+        elsewhere(&mut || CudaPitched::from_slice(stream, [1, 1], &[6.0])?.copy_to(stream, &mut seen[2]))?;
         assert_eq!(seen, [[2.0_f32], [4.0], [6.0]]);
     }
     Ok(())

@@ -9,7 +9,7 @@ use texref::cudarc::driver::{DriverError, sys};
 use texref::prelude::*;
 
 use crate::rig::*;
-use crate::support::second_context;
+use crate::support::{on_new_thread, second_context};
 
 #[test]
 #[ignore = "needs a GPU"]
@@ -54,7 +54,7 @@ fn dropping_frees_on_a_thread_with_no_context_while_cudarc_holds_an_old_error() 
     let while_held = free()?;
     let old_error = DriverError(sys::CUresult::CUDA_ERROR_INVALID_VALUE);
     rig.ctx.record_err::<()>(Err(old_error));
-    std::thread::spawn(move || drop(array)).join().unwrap();
+    on_new_thread(|| drop(array));
     assert_eq!(rig.ctx.check_err(), Err(old_error));
     assert!(free()? >= while_held + (256 << 20));
     Ok(())

@@ -40,6 +40,11 @@ pub fn second_context() -> Arc<CudaContext> {
     unsafe { CudaContext::from_raw_context(0, device, context) }.unwrap()
 }
 
+/// Runs `call` on a new thread, where no context is current.
+pub fn on_new_thread<T: Send>(call: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| scope.spawn(call).join().unwrap())
+}
+
 /// Runs the calling test again in a new process, there with `body`, and asserts that it ends cleanly.
 pub fn in_own_process(body: fn() -> texref::Result<()>) {
     if std::env::var_os("TEXREF_CHILD").is_some() {
