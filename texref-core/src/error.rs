@@ -172,6 +172,20 @@ pub enum Error {
     #[error("the array's {property} is {found}, but its Rust type says {expected}")]
     ForeignArray { property: &'static str, found: String, expected: String },
 
+    /// An array from elsewhere is sparse.
+    #[error(
+        "the array is sparse, so its unmapped tiles would read as zeros and lose their writes; make it without \
+         `CUDA_ARRAY3D_SPARSE`"
+    )]
+    SparseArray,
+
+    /// An owned texture was asked for over an array from elsewhere that is one level of a layered or cube chain.
+    #[error(
+        "the array is one level of a layered or cube chain, which an owned texture would misread past its first \
+         layer; pass the array itself to the launch, or copy it with `CudaArray::from_slice`"
+    )]
+    OwnedLevel,
+
     /// Parts of one view belong to different contexts.
     #[error(
         "the {part} belongs to another context than the stream; use a stream of that context, or copy the data"
@@ -204,7 +218,7 @@ pub enum Error {
     #[error("the {kind} reference `{name}` already has an owner; share that one, or drop it first")]
     ReferenceOwned { kind: &'static str, name: String },
 
-    /// A stream that the call needs is capturing a graph. The capture is still valid.
+    /// A stream that the call needs is capturing a graph. A capture that began before the call is still valid.
     #[error(
         "a stream that this call needs is capturing a graph, where views and copies cannot be ordered; launch with \
          the `untracked` handles of owned textures, made before the capture starts"
@@ -291,6 +305,10 @@ impl Error {
         match code {
             CUresult::CUDA_ERROR_NO_BINARY_FOR_GPU => Self::WrongGpu,
             CUresult::CUDA_ERROR_UNSUPPORTED_PTX_VERSION => Self::PtxTooNew,
+            CUresult::CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
+            | CUresult::CUDA_ERROR_STREAM_CAPTURE_ISOLATION
+            | CUresult::CUDA_ERROR_STREAM_CAPTURE_IMPLICIT
+            | CUresult::CUDA_ERROR_CAPTURED_EVENT => Self::Capturing,
             _ => Self::Driver { call, code },
         }
     }

@@ -6,9 +6,10 @@ use cudarc::driver::LaunchConfig;
 use super::passes::{MAX_LEVELS, MAX_TILE_BYTES, Pass, passes};
 use super::{CHUNK, GROUP, Program, wide};
 use crate::copy::Area;
+use crate::copy::route::MIN_WIDE_BYTES;
 use crate::driver::allocation::{Allocation, Part};
 use crate::driver::builtin;
-use crate::driver::claim::Ticket;
+use crate::driver::claim::{Claim, Ticket, end_all};
 use crate::driver::stream::Stream;
 use crate::state::uses::Access;
 use crate::vocabulary::Size;
@@ -84,7 +85,7 @@ impl Launches {
         if !chain.allows_surfaces {
             return Err(Error::LevelsNotWritable { size, limit: context.limits().surface(shape) });
         }
-        let may_be_wide = wide::is_allowed(stream, chain, Area::whole(chain, 0).bytes())?;
+        let may_be_wide = Area::whole(chain, 0).bytes() >= MIN_WIDE_BYTES && wide::is_allowed(stream, chain)?;
         let surfaces = chain.levels(Part::Chain).map(|level| chain.surface(level));
         let surfaces = surfaces.collect::<Result<Vec<_>>>()?;
         let jobs = passes(shape, size, surfaces.len(), format.size()).map(|pass| {
@@ -106,8 +107,7 @@ impl Launches {
             let program = Program::Mipmaps { format: chain.format, shape: chain.shape, srgb, all_even };
             builtin::launch(stream, &chain.context, program, *config, job)?;
         }
-        writing.end_launch();
-        Ok(())
+        end_all(stream, [Claim::Owned(writing)])
     }
 }
 

@@ -11,8 +11,6 @@ use crate::driver::stream::Stream;
 use crate::driver::transfer::{self, HostBytes, Place};
 use crate::vocabulary::UsageFlags;
 
-/// Work smaller than this gains too little to wait for a trial.
-const WORTH_A_TRIAL_BYTES: usize = 1 << 20;
 /// Enough to cross the tiles that arrays are laid out in.
 const TRIAL_ROW_BYTES: usize = 160;
 const TRIAL_ROWS: usize = 9;
@@ -20,15 +18,14 @@ const TRIAL_ROWS: usize = 9;
 /// The outcomes of one context's trials.
 pub(crate) type Trials = ByKind<bool>;
 
-/// Whether a kernel may access this array, which allows surfaces, in chunks and groups. The first job of some size for
+/// Whether a kernel may access this array, which allows surfaces, in chunks and groups. The first question for
 /// its format and shape runs a trial, and waits for the device.
 #[inline]
-pub(crate) fn is_allowed(stream: Stream<'_>, array: &Allocation, job_bytes: usize) -> Result<bool> {
+pub(crate) fn is_allowed(stream: Stream<'_>, array: &Allocation) -> Result<bool> {
     let known = array.context.state.wide_trials.of(array.format, array.shape);
     match known.get() {
         _ if array.format.size() == CHUNK => Ok(true),
         Some(&outcome) => Ok(outcome),
-        None if job_bytes < WORTH_A_TRIAL_BYTES => Ok(false),
         None => trial(stream, array).map(|outcome| *known.get_or_init(|| outcome)),
     }
 }

@@ -107,7 +107,7 @@ impl<T> Transfer<T> {
         in_context_of(stream, area, |stream| {
             let ticket = claim(stream, area, direction.device_access())?;
             let copy = bytes.start(stream, direction, area)?;
-            ticket.end_launch();
+            ticket.end_at(copy.event().expect("a copy was started"));
             Ok(Self { copy, texel })
         })
     }

@@ -1,7 +1,7 @@
-//! Copies that start far along the rows of a mip level.
+//! Copies that start far along the rows of a layered or cube chain's level.
 //!
 //! From 64 KiB into a row on, the driver moves such a box to the row's start, in either direction, and reports
-//! success. It gets plain arrays right, and levels from their first column. So the box goes through a buffer, and
+//! success. It gets other arrays right, and these from their first column. So the box goes through a buffer, and
 //! the level is copied from its first column, a band of rows at a time.
 
 use super::Area;
@@ -12,16 +12,21 @@ use crate::driver::stream::Stream;
 use crate::driver::transfer::{self, Direction, OnDevice, Place};
 use crate::vocabulary::{Format, ScalarKind, Size};
 
-/// The furthest start in a row, in bytes, that was measured to work.
-const FURTHEST_START: usize = 64_000;
+const FAR_BYTES: usize = 64 << 10;
 const BAND_BYTES: usize = 16 << 20;
 
 /// The box of `size` at `place`, if the driver would misplace it.
 #[inline]
 pub(crate) fn misplaced<'a>(place: &Place<'a>, size: Size) -> Option<Area<'a>> {
     let &Place::Device(OnDevice::Array { allocation, level, origin }) = place else { return None };
-    let is_far = origin[0] * allocation.format.size() > FURTHEST_START;
-    (is_far && allocation.may_be_mip_level()).then_some(Area { allocation, level, origin, size })
+    let is_far = origin[0] * allocation.format.size() >= FAR_BYTES;
+    let has_layers = allocation.shape.is_layered() || allocation.shape.is_cube();
+    (is_far && has_layers && allocation.may_be_mip_level()).then_some(Area {
+        allocation,
+        level,
+        origin,
+        size,
+    })
 }
 
 /// Does what [`transfer::copy`] would, and waits for it.

@@ -1,17 +1,18 @@
-//! Copies that stay on the device: by texref's kernel where that wins or is needed, and otherwise by the driver.
+//! Carries out the route of a copy that stays on the device, or of a fill.
 
-use super::{Area, Layout, claim};
+use super::route::{Abilities, DeviceRequest, DeviceRoute};
+use super::{Area, Layout, claim, host};
 use crate::Result;
 use crate::builtin::copy::{Move, Source};
 use crate::builtin::{CHUNK, Program, wide};
+use crate::check::linear::Strides;
 use crate::driver::allocation::Allocation;
 use crate::driver::builtin;
+use crate::driver::context::Context;
 use crate::driver::stream::Stream;
-use crate::driver::transfer::{self, Direction, OnDevice, Place};
+use crate::driver::transfer::{self, Direction, HostBytes, OnDevice, Place};
 use crate::state::uses::Access;
-
-/// Below this, the kernel gains only by starting sooner. That is not worth loading it, but needs no wide accesses.
-const LARGE_BYTES: usize = 1 << 20;
+use crate::storage::try_zeroed;
 
 /// Queues a copy between a claimed area and `other`, which is claimed too. An upload writes the area.
 pub(super) fn copy(
@@ -21,61 +22,110 @@ pub(super) fn copy(
     layout: Layout,
     area: Area<'_>,
 ) -> Result<()> {
-    let Area { allocation: Allocation { context, format, .. }, size, .. } = area;
-    let (own, texel_bytes) = (area.place(), area.texel_bytes());
-    let is_reachable = [own, other].iter().all(|side| side.is_open_to_kernels(&context.cuda));
-    let is_rgb = layout != Layout::Texels;
-    let is_large = area.bytes() >= LARGE_BYTES;
-    if is_reachable && (is_rgb || is_large || builtin::is_loaded(context, Program::Copy)) {
-        let is_wide = is_wide(stream, &[own, other], area.bytes())?;
-        if is_wide || is_rgb || !is_large {
+    let (own, size, texel_bytes) = (area.place(), area.size, area.texel_bytes());
+    let device = Device { stream, context: &area.allocation.context, sides: &[own, other] };
+    match device.request(area, layout).route(&device) {
+        DeviceRoute::Kernel { is_wide } => {
             let ((from, from_layout), to) = direction.order((other, layout), (own, Layout::Texels));
             let from = Source::Memory(from, from_layout);
-            return Move { from, to, size, texel_bytes, is_wide }.queue(stream, context);
+            Move { from, to, size, texel_bytes, is_wide }.queue(stream, device.context)
         }
+        DeviceRoute::Driver => {
+            let (from, to) = direction.order(Place::Device(other), Place::Device(own));
+            transfer::copy(stream, from, to, size, texel_bytes)
+        }
+        DeviceRoute::RgbThroughBuffers => rgb_through_buffers(stream, direction, other, layout, area),
+        DeviceRoute::RgbThroughHost => rgb_through_host(stream, direction, other, layout, area),
     }
-    if !is_rgb {
-        let (from, to) = direction.order(Place::Device(other), Place::Device(own));
-        return transfer::copy(stream, from, to, size, texel_bytes);
-    }
+}
 
-    // Only the kernel can change the layout, so it works between two buffers that the driver fills and empties.
-    let pixel_bytes = layout.bytes(texel_bytes);
-    let buffers = [
-        Allocation::scratch(context.clone(), *format, size)?,
-        Allocation::scratch(context.clone(), *format, size)?,
-    ];
+/// Queues a fill of a claimed area.
+pub(super) fn fill(stream: Stream<'_>, area: Area<'_>, texel: &[u8]) -> Result<()> {
+    let device = Device { stream, context: &area.allocation.context, sides: &[area.place()] };
+    let DeviceRoute::Kernel { is_wide } = device.request(area, Layout::Texels).fill_route(&device) else {
+        return host::fill(stream, area, texel);
+    };
+    let (from, to) = (Source::Texel(texel), (area.place(), Layout::Texels));
+    Move { from, to, size: area.size, texel_bytes: texel.len(), is_wide }.queue(stream, device.context)
+}
+
+#[cold]
+fn rgb_through_buffers(
+    stream: Stream<'_>,
+    direction: Direction,
+    other: OnDevice<'_>,
+    layout: Layout,
+    area: Area<'_>,
+) -> Result<()> {
+    let Area { allocation: Allocation { context, format, .. }, size, .. } = area;
+    let scratch = || Allocation::scratch(context.clone(), *format, size);
+    let buffers = [scratch()?, scratch()?];
     let [pixels, texels] = buffers.each_ref().map(|buffer| Area::whole(buffer, 0));
     let _uses = (claim(stream, pixels, Access::Write)?, claim(stream, texels, Access::Write)?);
-    let carry = |outer, inner, bytes| {
+    let carry = |(outer, inner, bytes)| {
         let (from, to) = direction.order(Place::Device(outer), Place::Device(inner));
         transfer::copy(stream, from, to, size, bytes)
     };
-    let (first, last) =
-        direction.order((other, pixels.place(), pixel_bytes), (texels.place(), own, texel_bytes));
-    carry(first.0, first.1, first.2)?;
+    let (first, last) = direction.order(
+        (other, pixels.place(), layout.bytes(format.size())),
+        (texels.place(), area.place(), format.size()),
+    );
+    carry(first)?;
     copy(stream, direction, pixels.place(), layout, texels)?;
-    carry(last.0, last.1, last.2)
+    carry(last)
 }
 
-/// Queues a fill of a claimed area that is open to kernels.
-pub(super) fn fill(stream: Stream<'_>, area: Area<'_>, texel: &[u8]) -> Result<()> {
-    let (to, is_wide) = ((area.place(), Layout::Texels), is_wide(stream, &[area.place()], area.bytes())?);
-    Move { from: Source::Texel(texel), to, size: area.size, texel_bytes: texel.len(), is_wide }
-        .queue(stream, &area.allocation.context)
-}
-
-/// Whether the arrays among `sides` can be accessed in chunks, and their chunks line up.
-#[inline(always)]
-fn is_wide(stream: Stream<'_>, sides: &[OnDevice<'_>], bytes: usize) -> Result<bool> {
-    let mut phase = None;
-    for side in sides {
-        if let &OnDevice::Array { allocation, origin: [x, ..], .. } = side {
-            let own = x * allocation.format.size() % CHUNK;
-            if *phase.get_or_insert(own) != own || !wide::is_allowed(stream, allocation, bytes)? {
-                return Ok(false);
-            }
-        }
+#[cold]
+fn rgb_through_host(
+    stream: Stream<'_>,
+    direction: Direction,
+    other: OnDevice<'_>,
+    layout: Layout,
+    area: Area<'_>,
+) -> Result<()> {
+    let (size, pixel_bytes) = (area.size, layout.bytes(area.texel_bytes()));
+    let strides = Strides::packed(size, pixel_bytes);
+    let mut pixels = try_zeroed(strides.slice * size[2], "an RGB copy")?;
+    if direction == Direction::Upload {
+        let host = Place::Host { bytes: HostBytes::Exclusive(&mut pixels), strides };
+        transfer::copy(stream, Place::Device(other), host, size, pixel_bytes)?;
+        host::copy(stream, HostBytes::Shared(&pixels), strides, layout, area)
+    } else {
+        host::copy(stream, HostBytes::Exclusive(&mut pixels), strides, layout, area)?;
+        let host = Place::Host { bytes: HostBytes::Shared(&pixels), strides };
+        transfer::copy(stream, host, Place::Device(other), size, pixel_bytes)
     }
-    Ok(true)
+}
+
+/// The device of a stream, as it is for a copy between `sides`.
+struct Device<'a> {
+    stream: Stream<'a>,
+    context: &'a Context,
+    sides: &'a [OnDevice<'a>],
+}
+
+impl Device<'_> {
+    #[inline(always)]
+    fn request(&self, area: Area<'_>, layout: Layout) -> DeviceRequest {
+        let is_open_to_kernels = self.sides.iter().all(|side| side.is_open_to_kernels(&self.context.cuda));
+        DeviceRequest { bytes: area.bytes(), is_rgb: layout != Layout::Texels, is_open_to_kernels }
+    }
+}
+
+/// An error counts as no. If it was a fault, the driver's copy reports it.
+impl Abilities for Device<'_> {
+    #[inline]
+    fn runs_kernel(&self) -> bool {
+        builtin::load(self.context, Program::Copy).is_ok()
+    }
+
+    /// Two arrays must also start equally far into a chunk.
+    fn allows_wide_access(&self) -> bool {
+        let mut phase = None;
+        self.sides.iter().all(|side| {
+            let &OnDevice::Array { allocation, origin: [x, ..], .. } = side else { return true };
+            let own = x * allocation.format.size() % CHUNK;
+            *phase.get_or_insert(own) == own && wide::is_allowed(self.stream, allocation) == Ok(true)
+        })
+    }
 }

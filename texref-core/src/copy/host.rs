@@ -6,6 +6,7 @@
 use super::Area;
 use super::blocks::{Block, Blocks};
 use super::rgb::Layout;
+use super::route;
 use crate::Result;
 use crate::check::linear::Strides;
 use crate::driver::host_memory::copy_past_caches;
@@ -13,8 +14,6 @@ use crate::driver::staging::{self, Hired};
 use crate::driver::stream::Stream;
 use crate::driver::transfer::{self, Direction, HostBytes, Place};
 
-/// Below this, waking the workers takes longer than they save.
-const MIN_STAGED_BYTES: usize = 2 << 20;
 /// The bus waits for a worker's first block, so that is small.
 const BLOCK_BYTES: usize = 256 << 10;
 const MAX_BLOCK_BYTES: usize = 1 << 20;
@@ -32,18 +31,19 @@ pub(super) fn copy(
 ) -> Result<()> {
     let (direction, texel_bytes, bytes) = (host.direction(), area.texel_bytes(), area.bytes());
     let is_plain = layout == Layout::Texels;
-    let is_slow = bytes >= MIN_STAGED_BYTES && !(is_plain && staging::is_registered(stream, &host)?);
     let rows = Rows { strides, layout, texel_bytes };
-    if is_slow {
-        // Waiting first keeps a slow kernel from holding a crew, and its threads from polling meanwhile.
+    let is_staged = route::is_staged(bytes, !is_plain, || staging::is_registered(stream, &host));
+    if is_staged || (!is_plain && direction == Direction::Upload) {
+        // Work on the stream may still be writing memory that the host is about to read, if that is pinned. Waiting
+        // first also keeps a slow kernel from holding a crew, and its threads from polling meanwhile.
         stream.synchronize()?;
-        if let Some(crew) = Hired::new(&area.allocation.context, bytes) {
-            let blocks = staged_blocks(area);
-            let parcels = rows
-                .cut(host, blocks)
-                .map(|piece| |cell: &mut [u8], spare: &mut Vec<u8>| piece.exchange_pinned(cell, spare));
-            return crew.run(stream, direction, area, blocks, parcels);
-        }
+    }
+    if is_staged && let Some(crew) = Hired::new(&area.allocation.context) {
+        let blocks = staged_blocks(area);
+        let parcels = rows
+            .cut(host, blocks)
+            .map(|piece| |cell: &mut [u8], spare: &mut Vec<u8>| piece.exchange_pinned(cell, spare));
+        return crew.run(stream, direction, area, blocks, parcels);
     }
     if is_plain {
         return direct(stream, host, strides, area);

@@ -7,7 +7,9 @@ pub(crate) mod detour;
 mod device;
 mod host;
 mod rgb;
+pub(crate) mod route;
 mod side;
+pub(crate) mod strips;
 
 use std::sync::Arc;
 
@@ -23,7 +25,8 @@ pub use self::side::{CopySource, CopyTarget, FlatMemory, Side, Strided};
 use crate::check::linear::{self, Strides};
 use crate::check::region;
 use crate::driver::allocation::Part;
-use crate::driver::claim::{Claim, Loan, Ticket};
+use crate::driver::claim::{Claim, Ticket, end_all};
+use crate::driver::loan::Loan;
 use crate::driver::stream::Stream;
 use crate::driver::transfer::{Direction, OnDevice};
 use crate::state::uses::Access;
@@ -60,42 +63,43 @@ pub(crate) fn run<'a>(
         };
         let own_use = claim(stream, area, direction.device_access())?;
         device::copy(stream, direction, other, layout, area)?;
-        own_use.end_launch();
-        other_use.end_launch();
-        Ok(())
+        end_all(stream, [Claim::Owned(own_use), other_use])
     })
 }
 
-/// Copies between two areas of one size, in the stream's context. No view of the target is alive.
+/// Copies between two areas of one size, in the stream's context. The caller orders their uses.
 pub(crate) fn between(stream: Stream<'_>, source: Area<'_>, target: Area<'_>) -> Result<()> {
-    let _uses = (claim(stream, source, Access::Read)?, claim(stream, target, Access::Write)?);
     device::copy(stream, Direction::Upload, source.place(), Layout::Texels, target)
 }
 
 /// Sets each texel of an exclusively borrowed area. The driver has no such call for arrays.
 pub(crate) fn fill(stream: &Arc<CudaStream>, target: Area<'_>, texel: &[u8]) -> Result<()> {
     in_context_of(stream, target, |stream| {
-        let _writing = claim(stream, target, Access::Write)?;
-        match target.place().is_open_to_kernels(stream.context()) {
-            true => device::fill(stream, target, texel),
-            false => host::fill(stream, target, texel),
-        }
+        let writing = claim(stream, target, Access::Write)?;
+        device::fill(stream, target, texel)?;
+        end_all(stream, [Claim::Owned(writing)])
     })
+}
+
+/// Comes before the host packs a copy's source, which queued work may still be writing if it is pinned.
+#[cfg(any(feature = "image", feature = "ndarray"))]
+pub(crate) fn wait_for_host_writes(stream: &Arc<CudaStream>) -> Result<()> {
+    Stream::new(stream)?.synchronize()
 }
 
 /// Runs `work` on the caller's stream or, if that is not in the area's context, on one that is, ordered as if it
 /// were the caller's.
 #[inline(always)]
-pub(crate) fn in_context_of<'a, R>(
-    stream: &'a Arc<CudaStream>,
-    area: Area<'a>,
-    work: impl FnOnce(Stream<'a>) -> Result<R>,
+pub(crate) fn in_context_of<R>(
+    stream: &Arc<CudaStream>,
+    area: Area<'_>,
+    work: impl FnOnce(Stream<'_>) -> Result<R>,
 ) -> Result<R> {
-    let (caller, context) = (Stream::new(stream)?, &area.allocation.context.cuda);
-    let own = if caller.is_in(context) { caller } else { Stream::legacy(context)? };
-    own.join(&caller)?;
-    let outcome = work(own)?;
-    caller.join(&own).map(|()| outcome)
+    let caller = Stream::new(stream)?;
+    caller.continued_in(&area.allocation.context.cuda, |own| {
+        let outcome = work(own)?;
+        caller.join(own).map(|()| outcome)
+    })
 }
 
 #[inline(always)]

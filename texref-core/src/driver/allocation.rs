@@ -1,16 +1,17 @@
 //! The device memory that texref's storage owns, with its uses and its objects.
 
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
 use std::{mem, ptr};
 
 use cudarc::driver::sys::{self, CUDA_ARRAY3D_DESCRIPTOR, CUarray, CUdeviceptr, CUmipmappedArray};
 
 use super::context::Context;
+use super::deferred::drop_all_due;
 use super::kept::Objects;
-use super::remains::{self, Remains};
-use super::stream::{Event, Stream, StreamId};
+use super::retained::RetainedStream;
+use super::stream::{Pending, StreamId};
 use super::{OutsideCapture, allocating, call, convert, lock};
 use crate::check::extent::{self, ArrayPlan};
 use crate::check::linear;
@@ -52,15 +53,15 @@ pub(crate) struct Allocation {
     pub stand_ins: Box<[StandIn]>,
     memory: Memory,
     /// For each level.
-    pub(super) uses: Mutex<Vec<Uses<StreamId, Event>>>,
+    pub(super) uses: Mutex<Vec<Uses<StreamId, RetainedStream>>>,
     pub(super) objects: Objects,
     pub context: Context,
 }
 
-// SAFETY: driver handles may be used from any thread, and all that changes is behind a lock.
-unsafe impl Send for Allocation {}
+// SAFETY: driver handles may be used from any thread.
+unsafe impl Send for Memory {}
 // SAFETY: as for `Send`.
-unsafe impl Sync for Allocation {}
+unsafe impl Sync for Memory {}
 
 impl Allocation {
     pub(super) fn new(
@@ -73,13 +74,14 @@ impl Allocation {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         let levels = if let Memory::Chain(_, arrays) = &memory { arrays.len() } else { 1 };
+        let is_misread = levels > 1 && StandIn::is_needed(shape, size);
         Self {
             id,
             format,
             shape,
             size,
             allows_surfaces: false,
-            stand_ins: StandIn::for_chain(shape, levels),
+            stand_ins: (0..if is_misread { levels } else { 0 }).map(|_| StandIn::default()).collect(),
             memory,
             uses: Mutex::new((0..levels).map(|_| Uses::default()).collect()),
             objects: Objects::new(levels),
@@ -102,7 +104,7 @@ impl Allocation {
         let allows_surfaces =
             format.compression.is_none() && extent::array(&with_surfaces, context.limits()).is_ok();
         let descriptor = array_descriptor(if allows_surfaces { &with_surfaces } else { plan });
-        remains::free(&context, None);
+        drop_all_due();
         context.enter()?;
         let _outside = OutsideCapture::enter();
         let Some(levels) = levels else {
@@ -130,7 +132,7 @@ impl Allocation {
         extent::pitched(size, context.limits())?;
         let (bytes, row_bytes) = (extent::packed_bytes(size, format.size())?, size[0] * format.size());
         linear::pitch_within(row_bytes, context.limits().texture_pitch)?;
-        remains::free(&context, None);
+        drop_all_due();
         context.enter()?;
         let (mut address, mut pitch, _outside) = (0, 0, OutsideCapture::enter());
         // SAFETY: the out-pointers are valid, and 16 is one of the three access sizes that the driver takes.
@@ -150,6 +152,11 @@ impl Allocation {
         // SAFETY: the out-pointer is valid, and the context is current.
         allocating(bytes, unsafe { call!(cuMemAlloc_v2(&mut address, bytes)) })?;
         Ok(Self::new(context, format, ShapeKind::D3, size, Memory::Pitched { address, pitch }))
+    }
+
+    /// Whether other code made it, and so may write it unseen.
+    pub fn is_foreign(&self) -> bool {
+        matches!(self.memory, Memory::Foreign(_))
     }
 
     /// Whether its arrays are levels of a chain, or could be for all that texref knows.
@@ -192,28 +199,36 @@ impl Allocation {
         }
     }
 
-    /// Blocks until the work queued on any level is done. It fails if one of their streams is capturing.
-    pub fn wait_for_uses(&self) -> Result<()> {
-        let events = fence(&self.context, &mut lock(&self.uses))?;
-        events.iter().try_for_each(|event| event.synchronize())
+    /// What a texture over `part` reads. A stand-in has been made by then.
+    #[inline]
+    pub fn sampled_resource(&self, part: Part) -> Resource {
+        self.stand_in(part).map_or_else(|| self.resource(part), StandIn::resource)
     }
-}
 
-/// Events that together follow all the work queued on any level.
-pub(super) fn fence(context: &Context, levels: &mut [Uses<StreamId, Event>]) -> Result<Vec<Arc<Event>>> {
-    let (queue, mut events) = (Stream::for_waiting(&context.cuda), Vec::new());
-    levels.iter_mut().try_for_each(|uses| uses.fence(&queue, &mut events))?;
-    Ok(events)
+    #[inline]
+    pub fn stand_in(&self, part: Part) -> Option<&StandIn> {
+        if let Part::Level(level) = part { self.stand_ins.get(level) } else { None }
+    }
+
+    /// All the work that may be using any level.
+    pub fn pending(&self) -> Vec<Pending> {
+        lock(&self.uses).iter().flat_map(Uses::pending).collect()
+    }
+
+    /// Makes later writes to `part`, and the drop, wait for work that reached it through other memory.
+    pub fn inherit(&self, part: Part, work: &[Pending]) {
+        for uses in &mut lock(&self.uses)[self.levels(part)] {
+            work.iter().for_each(|pending| uses.inherit(pending.clone()));
+        }
+    }
 }
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        let remains = Remains {
-            uses: mem::take(&mut *lock(&self.uses)),
-            _objects: mem::take(&mut self.objects),
-            _memory: mem::replace(&mut self.memory, Memory::Foreign(ptr::null_mut())),
-        };
-        remains::free(&self.context, Some(remains));
+        let memory = mem::replace(&mut self.memory, Memory::Foreign(ptr::null_mut()));
+        // In the order in which they are destroyed.
+        let resources = (mem::take(&mut self.objects), mem::take(&mut self.stand_ins), memory);
+        self.context.wait_and_drop(self.pending(), resources);
     }
 }
 

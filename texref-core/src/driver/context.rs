@@ -1,14 +1,14 @@
 //! Opens contexts, and keeps what texref knows about each.
 
 use std::ptr;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 
-use cudarc::driver::sys::{self, CUcontext, CUresult};
-use cudarc::driver::{CudaContext, CudaFunction};
+use cudarc::driver::sys::{self, CUcontext, CUresult, CUstream_flags};
+use cudarc::driver::{CudaContext, CudaFunction, CudaStream};
 
 use super::builtin::Programs;
-use super::remains::Remains;
-use super::retired::Retired;
+use super::deferred::{self, DeferredDrops};
+use super::event::EventPool;
 use super::staging::{self, Crew};
 use super::{call, convert, lock, none_on};
 use crate::builtin::wide::Trials;
@@ -62,14 +62,16 @@ pub fn context(ordinal: usize) -> Result<Arc<CudaContext>> {
     Ok(CudaContext::new(ordinal)?)
 }
 
-/// Frees the pinned memory and threads that texref keeps in `context` for large copies, but for those that
-/// a copy is using. Later copies make them again.
+/// Frees what texref keeps in `context` and is not using: the pinned memory and threads of large copies, idle events,
+/// and storage that was dropped during a graph capture. Later calls make what they need again.
 ///
 /// The driver frees the memory with the context anyway, but leak checkers report that.
 pub fn release_caches(context: &Arc<CudaContext>) -> Result<()> {
     let context = Context::of(context)?;
+    deferred::drop_all_due();
     context.enter()?;
     staging::dismiss(&context);
+    context.state.events.release();
     Ok(())
 }
 
@@ -103,10 +105,10 @@ pub(super) fn enter(context: CUcontext) -> Result<()> {
 /// when dropped: the driver frees a context's resources with it.
 pub(crate) struct State {
     pub limits: Limits,
-    /// Objects over cudarc's memory, whose views are gone.
-    pub(super) retired: Mutex<Retired>,
-    /// Dropped storage that could not be waited for.
-    pub(super) put_off: Mutex<Vec<Remains>>,
+    pub(super) deferred: DeferredDrops,
+    events: Arc<EventPool>,
+    /// The handle of [`Context::private_stream`], once it is made.
+    private_stream: Mutex<Option<usize>>,
     pub(super) crews: Mutex<Roster<Crew>>,
     pub(super) programs: Programs,
     pub wide_trials: Trials,
@@ -114,8 +116,6 @@ pub(crate) struct State {
 
 impl Drop for State {
     fn drop(&mut self) {
-        lock(&self.retired).abandon();
-        lock(&self.put_off).drain(..).for_each(std::mem::forget);
         lock(&self.crews).dismiss().into_iter().for_each(Crew::abandon);
     }
 }
@@ -130,7 +130,17 @@ struct Entry {
     state: Arc<State>,
 }
 
-static REGISTRY: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
+static REGISTRY: RwLock<Vec<Entry>> = RwLock::new(Vec::new());
+
+/// Takes something from the state of `cuda`, which is made if there is none.
+#[inline]
+fn from_state<T>(cuda: &Arc<CudaContext>, take: impl Fn(&Arc<State>) -> T) -> Result<T> {
+    let owned = |entry: &&Entry| entry.owners.iter().any(|owner| owner.as_ptr() == Arc::as_ptr(cuda));
+    if let Some(entry) = REGISTRY.read().unwrap_or_else(PoisonError::into_inner).iter().find(owned) {
+        return Ok(take(&entry.state));
+    }
+    register(&mut REGISTRY.write().unwrap_or_else(PoisonError::into_inner), cuda).map(|state| take(&state))
+}
 
 /// A live context, with its state.
 #[derive(Clone)]
@@ -141,13 +151,36 @@ pub(crate) struct Context {
 
 impl Context {
     pub fn of(cuda: &Arc<CudaContext>) -> Result<Self> {
-        let mut registry = lock(&REGISTRY);
-        let owned = |entry: &&Entry| entry.owners.iter().any(|owner| owner.as_ptr() == Arc::as_ptr(cuda));
-        let state = match registry.iter().find(owned) {
-            Some(entry) => entry.state.clone(),
-            None => register(&mut registry, cuda)?,
+        Ok(Self { cuda: cuda.clone(), state: from_state(cuda, Arc::clone)? })
+    }
+
+    /// Every live context that texref has seen.
+    pub fn all() -> Vec<Self> {
+        let live = |entry: &Entry| {
+            Some(Self { cuda: entry.owners.iter().find_map(Weak::upgrade)?, state: entry.state.clone() })
         };
-        Ok(Self { cuda: cuda.clone(), state })
+        REGISTRY.read().unwrap_or_else(PoisonError::into_inner).iter().filter_map(live).collect()
+    }
+
+    #[inline]
+    pub(super) fn events_of(cuda: &Arc<CudaContext>) -> Result<Arc<EventPool>> {
+        from_state(cuda, |state| state.events.clone())
+    }
+
+    /// A stream on which no program can begin a capture, for work that another context's stream asks for.
+    #[cold]
+    pub(super) fn private_stream(&self) -> Result<Arc<CudaStream>> {
+        let mut kept = lock(&self.state.private_stream);
+        let mut stream = ptr::with_exposed_provenance_mut(kept.unwrap_or(0));
+        if kept.is_none() {
+            self.enter()?;
+            // cudarc's `new_stream` may wait for the whole context, and changes how it orders the program's slices.
+            // SAFETY: the out-pointer is valid, and the context is current.
+            unsafe { call!(cuStreamCreate(&mut stream, CUstream_flags::CU_STREAM_NON_BLOCKING as u32)) }?;
+            *kept = Some(stream.expose_provenance());
+        }
+        // SAFETY: the stream is of this context, and ends only with it.
+        Ok(unsafe { self.cuda.wrap_borrowed_stream(stream) })
     }
 
     pub fn limits(&self) -> &Limits {
@@ -173,8 +206,9 @@ fn register(registry: &mut Vec<Entry>, cuda: &Arc<CudaContext>) -> Result<Arc<St
     }
     let state = Arc::new(State {
         limits: query_limits(cuda)?,
-        retired: Mutex::default(),
-        put_off: Mutex::default(),
+        deferred: DeferredDrops::default(),
+        events: Arc::default(),
+        private_stream: Mutex::default(),
         crews: Mutex::default(),
         programs: Programs::default(),
         wide_trials: Trials::default(),

@@ -4,10 +4,9 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use super::allocation::{Allocation, Part, fence};
+use super::allocation::{Allocation, Part};
 use super::lock;
 use super::object::Object;
-use super::retired::{Batch, Retired};
 use crate::state::objects::{InUse, ObjectCache};
 use crate::state::texture::SamplerKey;
 use crate::{Result, SamplerState};
@@ -23,14 +22,8 @@ pub(super) struct Objects {
     surfaces: Box<[OnceLock<Object>]>,
     /// Filled in order, under the lock of `passing`.
     lasting: [OnceLock<(Key, Object)>; LASTING_TEXTURES],
-    passing: Mutex<Passing>,
-}
-
-/// The textures that are evicted once they are idle and many.
-#[derive(Default)]
-struct Passing {
-    cache: ObjectCache<Key, Object>,
-    retired: Retired,
+    /// Those that are evicted once they are idle and many.
+    passing: Mutex<ObjectCache<Key, Object>>,
 }
 
 impl Objects {
@@ -69,7 +62,7 @@ impl Allocation {
 
     #[cold]
     fn other_texture(&self, key @ (part, SamplerKey(sampler)): Key) -> Result<(u64, InUse)> {
-        let Passing { cache, retired } = &mut *lock(&self.objects.passing);
+        let mut cache = lock(&self.objects.passing);
         if let Some((object, in_use)) = cache.get(&key) {
             return Ok((object.handle(), in_use));
         }
@@ -78,11 +71,11 @@ impl Allocation {
             return Ok((handle, InUse::default()));
         }
         if cache.is_full() {
-            self.context.enter()?;
-            let (objects, events) = cache.sweep(|| fence(&self.context, &mut lock(&self.uses)))?;
-            drop(retired.push(Batch { events, objects }));
+            // The idle ones are found first: a view that is dropped later could have launched since.
+            let idle = cache.sweep();
+            self.context.drop_after(self.pending(), idle);
         }
-        let object = Object::new(&self.context.cuda, self.resource(part), Some(&sampler))?;
+        let object = Object::new(&self.context.cuda, self.sampled_resource(part), Some(&sampler))?;
         Ok(match self.objects.lasting.iter().find(|place| place.get().is_none()) {
             Some(place) => (place.get_or_init(|| (key, object)).1.handle(), InUse::default()),
             None => (object.handle(), cache.insert(key, object)),

@@ -8,10 +8,11 @@ use cudarc::driver::sys::{CUfunction, CUjit_option, CUresult, CUstream};
 use cudarc::driver::{CudaContext, CudaFunction, CudaModule, DriverError, LaunchConfig};
 use cudarc::nvrtc::Ptx;
 
-use super::call;
+use super::claim::end_all;
 use super::context::{context_of, enter};
 use super::nvrtc::text_of;
-use crate::kernel::Launch;
+use super::{Loaded, call};
+use crate::kernel::{Argument, Launch};
 use crate::{Error, Result};
 
 /// The device's compute capability, such as 90.
@@ -56,7 +57,7 @@ fn assembler_log(context: &CudaContext, ptx: &str) -> Result<String> {
 
 /// A kernel, with the context that cudarc hides.
 pub(crate) struct Function {
-    pub cuda: CudaFunction,
+    pub cuda: Loaded<CudaFunction>,
     pub name: &'static str,
     context: usize,
 }
@@ -68,7 +69,7 @@ impl Function {
             CUresult::CUDA_ERROR_NOT_FOUND => Error::MissingKernel { name },
             code => Error::driver("cuModuleGetFunction", code),
         })?;
-        Ok(Self { context: context_of(&cuda)?.addr(), cuda, name })
+        Ok(Self { context: context_of(&cuda)?.addr(), cuda: Loaded::new(cuda), name })
     }
 
     #[inline]
@@ -98,18 +99,30 @@ impl Function {
 }
 
 impl Launch<'_> {
-    /// Queues the kernel, and unlocks the module's references.
+    /// Queues the kernel, unlocks the module's references, and orders later uses of the arguments' memory behind it.
     ///
     /// # Safety
     ///
     /// Each of `parameters` points at the bytes of the kernel's next parameter, and the kernel is sound for them and
     /// for `config`.
     #[inline]
-    pub unsafe fn run(self, config: LaunchConfig, parameters: &mut [*mut c_void]) -> Result<()> {
-        let (function, stream) = (self.function.cuda.cu_function(), self.stream.enter()?);
+    pub unsafe fn run(
+        self,
+        config: LaunchConfig,
+        parameters: &mut [*mut c_void],
+        arguments: &[&Argument<'_>],
+    ) -> Result<()> {
+        let Self { function, stream, is_capturing, .. } = self;
+        let (kernel, handle) = (function.cuda.cu_function(), stream.enter()?);
         // SAFETY: the function and the stream are alive and of the current context. The caller vouches for the rest.
-        unsafe { launch(function, config, stream, parameters) }
-            .map_err(|error| self.function.explain(config, error))
+        unsafe { launch(kernel, config, handle, parameters) }
+            .map_err(|error| function.explain(config, error))?;
+        drop(self);
+        if is_capturing {
+            Ok(())
+        } else {
+            end_all(stream, arguments.iter().filter_map(|argument| argument.claim.take()))
+        }
     }
 }
 

@@ -9,22 +9,26 @@ pub(crate) mod builtin;
 pub(crate) mod claim;
 pub(crate) mod context;
 mod convert;
+pub(crate) mod deferred;
+pub(crate) mod event;
 pub(crate) mod host_memory;
 mod kept;
 pub(crate) mod kernel;
+pub(crate) mod loan;
 pub(crate) mod nvrtc;
 pub(crate) mod object;
+mod per_thread;
 pub(crate) mod pinned;
 mod raw;
 pub(crate) mod reference;
-mod remains;
-mod retired;
+mod retained;
 pub(crate) mod slice;
 pub(crate) mod staging;
 pub(crate) mod stream;
 pub(crate) mod transfer;
 pub(crate) mod untracked;
 
+use std::ops::Deref;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cudarc::driver::sys::{self, CUresult, CUstreamCaptureMode};
@@ -92,5 +96,30 @@ impl OutsideCapture {
 impl Drop for OutsideCapture {
     fn drop(&mut self) {
         self.exchange();
+    }
+}
+
+/// Holds a module of cudarc's, or a function of one. Unloading it in cudarc's own way would break a capture.
+pub(crate) struct Loaded<T>(Option<T>);
+
+impl<T> Loaded<T> {
+    pub fn new(code: T) -> Self {
+        Self(Some(code))
+    }
+}
+
+impl<T> Deref for Loaded<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.0.as_ref().expect("taken only when dropped")
+    }
+}
+
+impl<T> Drop for Loaded<T> {
+    fn drop(&mut self) {
+        let _outside = OutsideCapture::enter();
+        self.0 = None;
     }
 }

@@ -3,11 +3,14 @@
 use std::{mem, ptr};
 
 use cudarc::driver::CudaContext;
-use cudarc::driver::sys::{self, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUresourcetype};
+use cudarc::driver::sys::{
+    self, CUDA_RESOURCE_DESC, CUDA_RESOURCE_VIEW_DESC, CUDA_TEXTURE_DESC, CUarray, CUresourcetype, CUresult,
+};
 
 use super::context::enter;
-use super::{OutsideCapture, call, convert};
-use crate::{Resource, Result, SamplerState, TextureFlags};
+use super::{OutsideCapture, call, convert, none_on};
+use crate::vocabulary::Size;
+use crate::{Error, Resource, Result, SamplerState, TextureFlags};
 
 /// A driver object. Its owner drops it with its context current, once no kernel uses it.
 pub(crate) enum Object {
@@ -53,6 +56,35 @@ impl Drop for Object {
             Self::Surface(handle) => unsafe { sys::cuSurfObjectDestroy(handle) },
         };
     }
+}
+
+/// Whether the driver shows that a layered or cube array is no level of a longer chain. Its descriptor does not say, but
+/// only a mipmapped resource may be viewed with a second level.
+pub(super) fn is_outside_any_chain(context: &CudaContext, array: CUarray, size: Size) -> Result<bool> {
+    enter(context.cu_ctx())?;
+    let (resource, _outside) = (resource_to_driver(Resource::Array(array)), OutsideCapture::enter());
+    // SAFETY: every field is a number, or an enum with a variant 0.
+    let (sampler, blank): (CUDA_TEXTURE_DESC, CUDA_RESOURCE_VIEW_DESC) = unsafe { mem::zeroed() };
+    let has_level = |level| {
+        let [width, height, depth] = size;
+        let (mut handle, view) = (
+            0,
+            CUDA_RESOURCE_VIEW_DESC {
+                width,
+                height,
+                depth,
+                lastMipmapLevel: level,
+                lastLayer: depth as u32 - 1,
+                ..blank
+            },
+        );
+        // SAFETY: the array is of this context, and the pointers are valid.
+        let made = unsafe { call!(cuTexObjectCreate(&mut handle, &resource, &sampler, &view)) };
+        Ok::<_, Error>(
+            none_on(CUresult::CUDA_ERROR_INVALID_VALUE, made)?.map(|()| Object::Texture(handle)).is_some(),
+        )
+    };
+    Ok(has_level(0)? && !has_level(1)?)
 }
 
 /// Reads back the memory of a live texture object.

@@ -3,19 +3,20 @@
 use std::ffi::c_void;
 use std::ops::Range;
 use std::sync::Arc;
-use std::{ptr, slice};
+use std::{mem, ptr, slice};
 
 use cudarc::driver::CudaContext;
 use cudarc::driver::sys;
 
 use super::context::enter;
-use super::stream::{Event, Stream};
+use super::event::Event;
+use super::stream::Stream;
 use super::transfer::{self, Direction, HostBytes, Place};
 use super::{OutsideCapture, allocating, call};
-use crate::Result;
 use crate::check::linear::Strides;
 use crate::copy::Area;
-use crate::state::uses::Queue;
+use crate::state::uses::Marker;
+use crate::{Error, Result};
 
 /// Zeroed, page-aligned memory that every context sees as pinned. Its owner drops it while its context lives.
 pub(super) struct Pages {
@@ -93,16 +94,13 @@ impl Drop for Pages {
 
 /// Pinned memory that keeps its context alive.
 pub(crate) struct PinnedBytes {
-    /// First, because dropping the event's context would leave none current.
     pages: Pages,
-    /// Follows the latest copy, and belongs to that copy's context.
-    event: Option<(Event, Arc<CudaContext>)>,
     context: Arc<CudaContext>,
 }
 
 impl PinnedBytes {
     pub fn zeros(context: &Arc<CudaContext>, bytes: usize) -> Result<Self> {
-        Ok(Self { event: None, pages: Pages::new(context, bytes)?, context: context.clone() })
+        Ok(Self { pages: Pages::new(context, bytes)?, context: context.clone() })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -115,16 +113,18 @@ impl PinnedBytes {
 
     /// Queues a copy between this memory, as packed texels, and a claimed area.
     #[inline]
-    pub fn start(mut self, stream: Stream<'_>, direction: Direction, area: Area<'_>) -> Result<InFlight> {
-        let (event, _) = match &self.event {
-            Some(kept) if stream.is_in(&kept.1) => kept,
-            _ => self.event.insert((stream.new_event()?, stream.context().clone())),
-        };
+    pub fn start(self, stream: Stream<'_>, direction: Direction, area: Area<'_>) -> Result<InFlight> {
         // SAFETY: the memory moves behind an event that follows the copy, or the stream is waited for.
         let queued = unsafe { self.pages.queue(stream, direction, 0, area) };
-        match queued.and_then(|()| stream.record(event)) {
-            Ok(()) => Ok(InFlight(Some(self))),
-            Err(error) => stream.synchronize().and(Err(error)),
+        match queued.and_then(|()| stream.mark()) {
+            Ok(event) => Ok(InFlight { bytes: Some(self), copy: Some((event, stream.context().clone())) }),
+            Err(error) => {
+                if stream.synchronize() == Err(Error::Capturing) {
+                    // Another thread's graph may have taken the copy, and can replay it at any time.
+                    mem::forget(self);
+                }
+                Err(error)
+            }
         }
     }
 }
@@ -137,24 +137,29 @@ impl Drop for PinnedBytes {
 }
 
 /// Pinned memory that a queued copy may be using. Dropping it waits.
-pub(crate) struct InFlight(Option<PinnedBytes>);
+pub(crate) struct InFlight {
+    bytes: Option<PinnedBytes>,
+    /// An event behind the copy, and what keeps that event alive.
+    copy: Option<(Event, Arc<CudaContext>)>,
+}
 
 impl InFlight {
     pub fn idle(bytes: PinnedBytes) -> Self {
-        Self(Some(bytes))
+        Self { bytes: Some(bytes), copy: None }
     }
 
-    fn event(&self) -> Option<&Event> {
-        self.0.as_ref()?.event.as_ref().map(|(event, _)| event)
+    pub fn event(&self) -> Option<&Event> {
+        self.copy.as_ref().map(|(event, _)| event)
     }
 
     pub fn is_done(&self) -> bool {
-        self.event().is_none_or(Event::is_done)
+        self.event().is_none_or(Marker::is_done)
     }
 
     pub fn wait(mut self) -> Result<PinnedBytes> {
         self.event().map_or(Ok(()), Event::synchronize)?;
-        Ok(self.0.take().expect("taken only here"))
+        self.copy = None;
+        Ok(self.bytes.take().expect("taken only here"))
     }
 }
 

@@ -8,10 +8,11 @@ use cudarc::driver::sys::{self, CUarray, CUsurfref, CUtexref};
 use super::allocation::{Allocation, Memory, array_descriptor};
 use super::context::Context;
 use super::reference::{Keeper, Reference};
-use super::{call, convert};
+use super::{call, convert, object};
 use crate::check::extent::ArrayPlan;
 use crate::rules::{StoredAs, UsageFor};
 use crate::storage::CudaArray;
+use crate::view::stand_in::StandIn;
 use crate::view::{InModule, SurfaceBinding, SurfaceRef, TextureBinding, TextureRef};
 use crate::vocabulary::ArrayShape;
 use crate::{Error, Result};
@@ -21,12 +22,13 @@ impl<T, S, U> CudaArray<T, S, U> {
     ///
     /// # Errors
     ///
-    /// [`Error::ForeignArray`] if its texel type, shape or usage is not `T`, `S` and `U`.
+    /// [`Error::ForeignArray`] if its texel type, shape or usage is not `T`, `S` and `U`, and [`Error::SparseArray`].
     ///
     /// # Safety
     ///
     /// `array` belongs to `context`, and stays alive until the result is dropped. Its texels are initialized, and
-    /// other work on it is ordered against texref's by the caller.
+    /// other work on it is ordered against texref's by the caller. A texture over a level of a layered or cube
+    /// chain reads a copy, so its view is made anew after each write by other code.
     pub unsafe fn from_raw(context: &Arc<CudaContext>, array: CUarray) -> Result<Self>
     where
         T: StoredAs<S, U>,
@@ -49,15 +51,23 @@ impl<T, S, U> CudaArray<T, S, U> {
             (array.Height > 0, array.Depth > 0, array.Flags & shape_flags)
         };
         let size = [found.Width, found.Height, found.Depth];
-        if format != T::STORED {
+        if found.Flags & sys::CUDA_ARRAY3D_SPARSE != 0 {
+            Err(Error::SparseArray)
+        } else if format != T::STORED {
             differs("texel type", format.to_string(), T::STORED.to_string())
         } else if shape(found) != shape(expected) {
             differs("shape", format!("{size:?} with flags {:#x}", found.Flags), format!("{:?}", S::KIND))
         } else if found.Flags & expected.Flags != expected.Flags {
             differs("usage", format!("flags {:#x}", found.Flags), format!("{:?}", U::FLAGS))
         } else {
-            let size = size.map(|length| length.max(1));
-            let allocation = Allocation::new(context, format, S::KIND, size, Memory::Foreign(array));
+            let (driver_size, size) = (size, size.map(|length| length.max(1)));
+            let mut allocation =
+                Allocation::new(context.clone(), format, S::KIND, size, Memory::Foreign(array));
+            if StandIn::is_needed(S::KIND, size)
+                && !object::is_outside_any_chain(&context.cuda, array, driver_size)?
+            {
+                allocation.stand_ins = Box::new([StandIn::default()]);
+            }
             Ok(Self::new(allocation.with_surfaces(U::FLAGS.load_store)))
         }
     }

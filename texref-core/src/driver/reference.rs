@@ -12,7 +12,7 @@ use cudarc::driver::sys::{
 use cudarc::driver::{CudaContext, CudaFunction};
 
 use super::context::{context_of, enter};
-use super::{call, convert, lock, none_on};
+use super::{Loaded, call, convert, lock, none_on};
 use crate::check::name;
 use crate::state::reference::{BoundMemory, Step};
 use crate::vocabulary::{AddressMode, FilterMode, Format};
@@ -33,7 +33,7 @@ impl Drop for Ownership {
 /// What keeps a reference and its context alive.
 #[allow(dead_code, reason = "held only to be dropped")]
 pub(super) enum Keeper {
-    Function(CudaFunction),
+    Function(Loaded<CudaFunction>),
     Context(Arc<CudaContext>),
 }
 
@@ -89,7 +89,7 @@ impl<H> Reference<H> {
         let found = look_up(&mut handle, module, CString::new(name).expect("a symbol has no NUL"));
         none_on(CUresult::CUDA_ERROR_NOT_FOUND, found)?
             .ok_or_else(|| Error::MissingReference { kind, name: name.to_owned() })?;
-        Self::own(kind, name, handle, context, Keeper::Function(function.clone()))
+        Self::own(kind, name, handle, context, Keeper::Function(Loaded::new(function.clone())))
     }
 
     pub fn is_in(&self, context: &CudaContext) -> bool {

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use cudarc::driver::sys::{CUdeviceptr, CUevent};
 use cudarc::driver::{
-    CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice, SyncOnDrop,
+    CudaContext, CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice,
+    SyncOnDrop,
 };
 
 use super::call;
 use super::stream::Stream;
+use crate::state::uses::Access;
 use crate::vocabulary::Plain;
 use crate::{Result, Sealed};
 
@@ -19,14 +21,14 @@ pub trait DeviceMemory: Sealed {
     fn home(&self) -> &Arc<CudaStream>;
     /// The length in bytes.
     fn bytes(&self) -> usize;
-    /// Makes the home stream wait for cudarc's writer.
-    fn settle_read(&self) -> Settled;
+    /// Makes `stream` wait for cudarc's writer.
+    fn settle_read(&self, stream: &CudaStream) -> Settled;
 }
 
 /// A slice or mutable view of cudarc's.
 pub trait DeviceMemoryMut: DeviceMemory {
     /// Like [`DeviceMemory::settle_read`], for cudarc's readers too.
-    fn settle_write(&mut self) -> Settled;
+    fn settle_write(&mut self, stream: &CudaStream) -> Settled;
 }
 
 macro_rules! readable {
@@ -39,8 +41,8 @@ macro_rules! readable {
             fn bytes(&self) -> usize {
                 DeviceSlice::num_bytes(self)
             }
-            fn settle_read(&self) -> Settled {
-                Settled::new(self.device_ptr(self.home()))
+            fn settle_read(&self, stream: &CudaStream) -> Settled {
+                Settled::new(self.device_ptr(stream), Access::Read)
             }
         }
     )*};
@@ -50,38 +52,46 @@ readable!(CudaSlice<T>, CudaView<'_, T>, CudaViewMut<'_, T>);
 macro_rules! writable {
     ($($memory:ty),*) => {$(
         impl<T> DeviceMemoryMut for $memory {
-            fn settle_write(&mut self) -> Settled {
-                let home = self.home().clone();
-                Settled::new(self.device_ptr_mut(&home))
+            fn settle_write(&mut self, stream: &CudaStream) -> Settled {
+                Settled::new(self.device_ptr_mut(stream), Access::Write)
             }
         }
     )*};
 }
 writable!(CudaSlice<T>, CudaViewMut<'_, T>);
 
-/// Memory whose home stream follows cudarc's conflicting uses. It is valid while that memory is borrowed.
+/// Memory for which a stream has waited for cudarc's conflicting uses. It is valid while that memory is borrowed.
 #[derive(Clone, Copy)]
 pub struct Settled {
     pub(crate) address: CUdeviceptr,
     /// What cudarc's later conflicting uses wait for, or null.
     event: CUevent,
+    access: Access,
 }
 
 impl Settled {
     /// cudarc's guard would record the event when dropped, but it borrows the stream, which the memory owns.
-    fn new((address, mut guard): (CUdeviceptr, SyncOnDrop<'_>)) -> Self {
+    fn new((address, mut guard): (CUdeviceptr, SyncOnDrop<'_>), access: Access) -> Self {
         let SyncOnDrop::Record(target) = &mut guard else { unreachable!("only host memory is waited for") };
-        Self { address, event: target.take().map_or(ptr::null_mut(), |(event, _)| event.cu_event()) }
+        let event = target.take().map_or(ptr::null_mut(), |(event, _)| event.cu_event());
+        Self { address, event, access }
     }
 
-    /// Makes cudarc's later conflicting uses follow all that is queued on `home`, a stream of the memory's context.
-    pub(super) fn publish(self, home: Stream<'_>) -> Result<()> {
-        if self.event.is_null() || !home.context().is_managing_stream_synchronization() {
+    /// Makes cudarc's later conflicting uses follow all that is queued on `stream`. `context` is the memory's.
+    pub(super) fn publish(self, stream: Stream<'_>, context: &Arc<CudaContext>) -> Result<()> {
+        if self.event.is_null() || !context.is_managing_stream_synchronization() {
             return Ok(());
         }
-        let stream = home.enter()?;
-        // SAFETY: the stream is alive, and so is the event, which the borrowed memory owns.
-        unsafe { call!(cuEventRecord(self.event, stream)) }
+        stream.continued_in(context, |stream| {
+            if self.access == Access::Read {
+                // cudarc has one event for all readers, which must go on standing for the one before.
+                // SAFETY: the borrowed memory owns the event.
+                unsafe { stream.wait_for_raw(self.event) }?;
+            }
+            let stream = stream.enter()?;
+            // SAFETY: the stream and the event are alive, and of one context.
+            unsafe { call!(cuEventRecord(self.event, stream)) }
+        })
     }
 }
 
@@ -103,10 +113,10 @@ impl<'a> DeviceRange<'a> {
 
     /// Also returns the home stream, whose borrow keeps the memory's.
     #[inline]
-    pub(super) fn settle(self) -> (Settled, &'a Arc<CudaStream>) {
+    pub(super) fn settle(self, stream: &CudaStream) -> (Settled, &'a Arc<CudaStream>) {
         match self {
-            Self::Shared(memory) => (memory.settle_read(), memory.home()),
-            Self::Exclusive(memory) => (memory.settle_write(), memory.home()),
+            Self::Shared(memory) => (memory.settle_read(stream), memory.home()),
+            Self::Exclusive(memory) => (memory.settle_write(stream), memory.home()),
         }
     }
 }

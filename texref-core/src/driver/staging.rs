@@ -14,14 +14,12 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::context::Context;
 use super::pinned::Pages;
-use super::stream::{Event, Stream};
+use super::stream::Stream;
 use super::transfer::Direction;
 use super::{call, lock};
 use crate::Result;
 use crate::copy::{Area, Blocks};
-use crate::state::ring::MAX_IN_TRANSIT;
 use crate::state::staging::Offer;
-use crate::state::uses::Queue;
 
 /// What one crew pins.
 const RING_BYTES: usize = 16 << 20;
@@ -41,30 +39,21 @@ pub(crate) struct Crew {
     workers: ThreadPool,
     /// A buffer for each worker, and the last for the caller.
     spares: Vec<Mutex<Vec<u8>>>,
-    /// Used in turn, by the copies in transit.
-    events: Vec<Event>,
     pages: Pages,
 }
 
 impl Crew {
     fn new(Context { cuda, .. }: &Context) -> Option<Self> {
-        #[cfg(test)]
-        let bytes = tests::BYTES_TO_PIN.get();
-        #[cfg(not(test))]
-        let bytes = RING_BYTES;
-        let pages = Pages::new(cuda, bytes).ok()?;
-        let events = (0..MAX_IN_TRANSIT).map(|_| Stream::for_waiting(cuda).new_event());
-        let events = events.collect::<Result<_>>().ok()?;
+        let pages = Pages::new(cuda, RING_BYTES).ok()?;
         let spare_threads = thread::available_parallelism().map_or(1, NonZero::get) - 1;
         let workers = ThreadPoolBuilder::new().num_threads(spare_threads.clamp(1, MAX_WORKERS));
         let workers = workers.thread_name(|_| "texref-copy".into()).build().ok()?;
         let spares = (0..=workers.current_num_threads()).map(|_| Mutex::default()).collect();
-        Some(Self { workers, spares, events, pages })
+        Some(Self { workers, spares, pages })
     }
 
     /// Ends the threads, and forgets the handles of a context that is gone.
     pub fn abandon(self) {
-        self.events.into_iter().for_each(mem::forget);
         mem::forget(self.pages);
     }
 }
@@ -76,9 +65,9 @@ pub(crate) struct Hired<'a> {
 }
 
 impl<'a> Hired<'a> {
-    /// A crew for a copy of that many bytes, unless it would not pay, all are busy, or pinning fails.
-    pub fn new(context: &'a Context, bytes: usize) -> Option<Self> {
-        let offer = lock(&context.state.crews).take(bytes, MAX_CREWS);
+    /// A crew, unless all are busy or pinning fails.
+    pub fn new(context: &'a Context) -> Option<Self> {
+        let offer = lock(&context.state.crews).take(MAX_CREWS);
         let crew = match offer {
             Offer::Idle(crew) => Some(crew),
             Offer::Vacancy => Crew::new(context),
@@ -121,13 +110,12 @@ pub(super) fn dismiss(context: &Context) {
 }
 
 /// Whether the driver knows this memory, as it does pinned and managed memory, and so copies it at full speed.
-pub(crate) fn is_registered(stream: Stream<'_>, bytes: &[u8]) -> Result<bool> {
-    stream.enter()?;
+pub(crate) fn is_registered(stream: Stream<'_>, bytes: &[u8]) -> bool {
     let (mut attribute, mut memory_type) = (CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 0_u32);
     let (mut result, address) = ((&raw mut memory_type).cast(), bytes.as_ptr().addr() as sys::CUdeviceptr);
     // SAFETY: that attribute is an `unsigned int`. This call, unlike the singular one, gives 0 for unknown memory.
-    unsafe { call!(cuPointerGetAttributes(1, &mut attribute, &mut result, address)) }?;
-    Ok(memory_type != 0)
+    let ask = |_| unsafe { call!(cuPointerGetAttributes(1, &mut attribute, &mut result, address)) };
+    stream.enter().and_then(ask).is_ok() && memory_type != 0
 }
 
 #[cfg(test)]

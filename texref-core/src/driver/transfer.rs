@@ -11,9 +11,9 @@ use super::allocation::{Allocation, Part};
 use super::stream::Stream;
 use super::{OutsideCapture, call};
 use crate::check::linear::Strides;
-use crate::copy::detour;
+use crate::copy::{detour, strips};
 use crate::state::uses::Access;
-use crate::vocabulary::Size;
+use crate::vocabulary::{ShapeKind, Size};
 use crate::{Resource, Result};
 
 /// Borrowed host memory.
@@ -90,6 +90,15 @@ pub(crate) enum OnDevice<'a> {
 }
 
 impl OnDevice<'_> {
+    /// The place that many texels further along the rows.
+    pub fn along_row(mut self, texels: usize, texel_bytes: usize) -> Self {
+        match &mut self {
+            Self::Array { origin: [x, ..], .. } => *x += texels,
+            Self::Linear { address, .. } => *address += (texels * texel_bytes) as u64,
+        }
+        self
+    }
+
     /// Whether a kernel of that context can read and write it.
     pub fn is_open_to_kernels(&self, of: &CudaContext) -> bool {
         match *self {
@@ -122,10 +131,23 @@ impl Place<'_> {
         }
     }
 
-    /// This side, from slice `z` on.
+    /// The greatest pitch of a copy, if this is a 1D layered array. The driver takes its layers for rows, and so
+    /// steps through the other side by the row pitch.
+    fn layers_as_rows(&self) -> Option<usize> {
+        let Self::Device(OnDevice::Array { allocation, .. }) = self else { return None };
+        (allocation.shape == ShapeKind::D1Layered).then_some(allocation.context.limits().copy_pitch)
+    }
+
+    /// This side, from slice `z` on. Linear memory is given those strides.
     #[inline(always)]
-    fn end(&mut self, z: usize, [_, height, depth]: Size, texel_bytes: usize) -> End {
-        let strides = self.strides().unwrap_or(Strides { row: 0, slice: 0 });
+    fn end(
+        &mut self,
+        z: usize,
+        strides: Option<Strides>,
+        [_, height, depth]: Size,
+        texel_bytes: usize,
+    ) -> End {
+        let strides = strides.unwrap_or(Strides { row: 0, slice: 0 });
         let blank = End {
             kind: CUmemorytype::CU_MEMORYTYPE_HOST,
             context: ptr::null_mut(),
@@ -164,10 +186,10 @@ impl Place<'_> {
 /// Copies `size` texels on `stream`, which is in the context of a device side. The target is exclusively borrowed.
 /// It is finished with host memory when it returns, also with an error.
 #[inline(always)]
-pub(crate) fn copy(
+pub(crate) fn copy<'a>(
     stream: Stream<'_>,
-    from: Place<'_>,
-    to: Place<'_>,
+    from: Place<'a>,
+    to: Place<'a>,
     size: Size,
     texel_bytes: usize,
 ) -> Result<()> {
@@ -183,24 +205,39 @@ pub(crate) fn copy(
 /// # Safety
 ///
 /// Host memory stays in place and unused until `stream` has done what is queued, also after an error.
-pub(super) unsafe fn queue(
+pub(super) unsafe fn queue<'a>(
     stream: Stream<'_>,
-    mut from: Place<'_>,
-    mut to: Place<'_>,
+    mut from: Place<'a>,
+    mut to: Place<'a>,
     size: Size,
     texel_bytes: usize,
-    _: &OutsideCapture,
+    _outside: &OutsideCapture,
 ) -> Result<()> {
+    if let Some(mut strips) = strips::of(&from, &to, size, texel_bytes) {
+        return strips.try_for_each(|(from, to, size)| {
+            // SAFETY: neither side is host memory.
+            unsafe { queue(stream, Place::Device(from), Place::Device(to), size, texel_bytes, _outside) }
+        });
+    }
     if detour::misplaced(&from, size).or(detour::misplaced(&to, size)).is_some() {
         return detour::copy(stream, from, to, size, texel_bytes);
     }
     let [width, height, depth] = size;
+    let (mut steps, layers_as_rows) =
+        ([from.strides(), to.strides()], from.layers_as_rows().or(to.layers_as_rows()));
     // The driver counts a slice's pitch in rows, so any other pitch is copied slice by slice.
-    let in_rows = |place: &Place<'_>| place.strides().is_none_or(|step| step.slice.is_multiple_of(step.row));
-    let (calls, slices_per_call) =
-        if depth > 1 && in_rows(&from) && in_rows(&to) { (1, depth) } else { (depth, 1) };
+    let is_one_call = depth > 1
+        && steps.iter_mut().flatten().all(|step| match layers_as_rows {
+            Some(limit) if step.slice > limit => false,
+            Some(_) => {
+                step.row = step.slice;
+                true
+            }
+            None => step.slice.is_multiple_of(step.row),
+        });
+    let (calls, slices_per_call) = if is_one_call { (1, depth) } else { (depth, 1) };
     (0..calls).try_for_each(|z| {
-        let (from, to) = (from.end(z, size, texel_bytes), to.end(z, size, texel_bytes));
+        let (from, to) = (from.end(z, steps[0], size, texel_bytes), to.end(z, steps[1], size, texel_bytes));
         queue_one(stream, &from, &to, [width * texel_bytes, height, slices_per_call])
     })
 }

@@ -62,7 +62,7 @@ impl<T> Untracked<[T]> {
     ///
     /// See [`Untracked`]. cudarc does not see these launches either; replays on the slice's own stream are in order.
     pub unsafe fn from_slice(slice: &impl DeviceSliceExt<T>) -> Self {
-        Self::new(DeviceHandle { handle: slice.settle_read().address, ..DeviceHandle::default() })
+        Self::new(DeviceHandle { handle: slice.settle_read(slice.home()).address, ..DeviceHandle::default() })
     }
 }
 

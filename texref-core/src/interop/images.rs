@@ -142,6 +142,7 @@ impl<T: Texel, K> Texels<T, D2, K> {
     /// Overwrites every texel from an image of the same extent.
     pub fn copy_from_image<I: HostImage<T>>(&mut self, stream: &Arc<CudaStream>, image: &I) -> Result<()> {
         region::same_size(ShapeKind::D2.size(&image.extent()), self.area().size)?;
+        copy::wait_for_host_writes(stream)?;
         let channels = image.channels();
         let bytes: &[u8] = bytemuck::cast_slice(&channels);
         copy::run(stream, Direction::Upload, bytes.side()?, layout::<I::Pixel>(), self.area())

@@ -163,6 +163,7 @@ impl<T: NdTexel, S: NdShape, K> Texels<T, S, K> {
         stream: &Arc<CudaStream>,
         array: &ArrayRef<T::Scalar, NdDim<T, S>>,
     ) -> Result<()> {
+        crate::copy::wait_for_host_writes(stream)?;
         let texels = pack::<T, S>(array, self.extent())?;
         self.copy_from(stream, &*texels)
     }

@@ -1,5 +1,6 @@
 //! What a launch takes for each kind of parameter.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
@@ -8,7 +9,8 @@ use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
 
 use super::Launch;
 use crate::check::linear::Offset;
-use crate::driver::claim::{Claim, Loan};
+use crate::driver::claim::Claim;
+use crate::driver::loan::Loan;
 use crate::driver::slice::DeviceRange;
 use crate::driver::stream::Stream;
 use crate::rules::{SameObject, SameShape, SameTexel, SurfaceStorage};
@@ -21,21 +23,13 @@ use crate::{
     Surface, SurfaceObject, Texture, TextureObject,
 };
 
-/// A prepared argument. Dropping it after the launch orders later uses of its memory behind the kernel.
+/// A prepared argument.
 pub struct Argument<'a> {
     /// A pointer is a handle's first field too.
     device: DeviceHandle,
     _in_use: InUse,
-    claim: Option<Claim<'a>>,
-}
-
-impl Drop for Argument<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        if let Some(claim) = self.claim.take() {
-            claim.end_launch();
-        }
-    }
+    /// The launch takes it, and ends it behind the kernel.
+    pub(crate) claim: Cell<Option<Claim<'a>>>,
 }
 
 impl<'a> Argument<'a> {
@@ -47,7 +41,7 @@ impl<'a> Argument<'a> {
 
     #[inline]
     pub(super) fn new(device: DeviceHandle, claim: Option<Claim<'a>>) -> Self {
-        Self { device, _in_use: InUse::default(), claim }
+        Self { device, _in_use: InUse::default(), claim: Cell::new(claim) }
     }
 
     #[inline]
@@ -69,7 +63,7 @@ impl<'a> Argument<'a> {
     #[inline(always)]
     fn object(mut attachment: Attachment<'a>, sampler: Option<&SamplerState>) -> Result<Self> {
         let (device, _in_use) = attachment.object(sampler)?;
-        Ok(Self { device, _in_use, claim: Some(attachment.claim) })
+        Ok(Self { device, _in_use, claim: Cell::new(Some(attachment.claim)) })
     }
 
     /// A view has claimed its storage itself, for its own stream.

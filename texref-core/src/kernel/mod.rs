@@ -12,7 +12,7 @@ mod typed;
 pub use self::argument::{
     Input, Output, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput, TableInput,
 };
-pub(crate) use self::module::Launch;
+pub(crate) use self::{argument::Argument, module::Launch};
 
 /// What the output of `kernels!` uses.
 pub mod expansion {

@@ -12,13 +12,13 @@ use super::compile::CudaSource;
 use super::signature::{Kind, Signature, mismatch};
 use crate::check::linear::Offset;
 use crate::driver::kernel::{self, Function};
-use crate::driver::lock;
 use crate::driver::stream::Stream;
+use crate::driver::{Loaded, lock};
 use crate::{Error, Result, SurfaceRef, TextureRef};
 
 /// What a type declared with `kernels!` holds.
 pub struct Module {
-    module: Arc<CudaModule>,
+    module: Loaded<Arc<CudaModule>>,
     kernels: Vec<Kernel>,
     references: Mutex<References>,
 }
@@ -77,6 +77,7 @@ impl Module {
     }
 
     fn new(module: Arc<CudaModule>, signatures: &[Signature], evidence: &[Vec<Evidence>]) -> Result<Self> {
+        let module = Loaded::new(module);
         let mut references = References::default();
         let mut owned = BTreeMap::new();
         let mut kernels = Vec::new();
@@ -121,7 +122,6 @@ impl Module {
             function,
             slots,
             stream: checked,
-            cuda_stream: stream,
             is_capturing,
             references: &self.references,
             locked: None,
@@ -154,8 +154,7 @@ pub struct Launch<'a> {
     pub(crate) function: &'a Function,
     /// It may be capturing, so claims use [`tracked`](Self::tracked).
     pub(crate) stream: Stream<'a>,
-    pub(super) cuda_stream: &'a Arc<CudaStream>,
-    is_capturing: bool,
+    pub(crate) is_capturing: bool,
     slots: &'a [Slot],
     references: &'a Mutex<References>,
     locked: Option<MutexGuard<'a, References>>,

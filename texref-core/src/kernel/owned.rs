@@ -25,7 +25,7 @@ where
 impl<D: Texture, St: Storage> TableInput<D> for TextureTable<D, St> {
     #[inline]
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-        let ticket = self.claim(launch.cuda_stream, launch.tracked()?)?;
+        let ticket = self.claim(launch.tracked()?)?;
         Ok(Argument::new(self.device(), Some(Claim::Owned(ticket))))
     }
 }

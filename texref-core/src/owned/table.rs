@@ -11,8 +11,8 @@ use std::{fmt, mem};
 
 use cudarc::driver::CudaStream;
 
-use super::{Owned, StorageOf};
-use crate::driver::allocation::Part;
+use super::{Owned, OwnedTexture, StorageOf};
+use crate::driver::allocation::{Allocation, Part};
 use crate::driver::claim::Ticket;
 use crate::driver::lock;
 use crate::driver::stream::Stream;
@@ -31,9 +31,6 @@ const CELLS_PER_SLOT: usize = size_of::<DeviceHandle>() / size_of::<Cell>();
 /// The textures may differ in extent, level count and sampler. A launch is ordered once for the table, so it costs
 /// the same for any number of them. The table dereferences to a slice, and [`slot_mut`](Self::slot_mut) rewrites one.
 ///
-/// Dropping it waits for its launches. While a stream that it has a view on is capturing, that is impossible, and a
-/// drop leaks the textures.
-///
 /// In `kernels!` the parameter is `&TextureTable<Material>`, and in the kernel `texref::Table<Material>`.
 ///
 /// ```no_run
@@ -51,6 +48,8 @@ pub struct TextureTable<D: Texture, St = StorageOf<D>> {
     directory: CudaPitched<Cell>,
     listed: Mutex<Listed>,
     textures: Vec<Owned<D, St>>,
+    /// For `drop`, which has no bound on `St`.
+    memory_of: fn(&Owned<D, St>) -> (&Allocation, Part),
 }
 
 /// What the directory holds.
@@ -78,8 +77,8 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
             lent: (0..length).collect(),
         };
         let directory = CudaPitched::zeros(stream, [length * CELLS_PER_SLOT, 1])?;
-        let table = Self { directory, listed: Mutex::new(listed), textures };
-        table.take_back(stream)?;
+        let table = Self { directory, listed: Mutex::new(listed), textures, memory_of: OwnedTexture::memory };
+        table.take_back(Stream::new(stream)?)?;
         Ok(table)
     }
 
@@ -105,14 +104,14 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
     ) -> Result<Owned<D, St>> {
         same_context(Stream::new(stream)?, "texture", &texture.memory().0.context.cuda)?;
         let old = mem::replace(self.slot_mut(stream, slot)?, texture);
-        self.take_back(stream)?;
+        self.take_back(Stream::new(stream)?)?;
         Ok(old)
     }
 
     /// The table as an argument of cudarc's launches on `stream`, ordered after earlier writes to any slot.
     #[inline]
     pub fn view<'a>(&'a self, stream: &'a Arc<CudaStream>) -> Result<TableView<'a, D>> {
-        self.claim(stream, Stream::new(stream)?)?.leave_open();
+        self.claim(Stream::new(stream)?)?.leave_open();
         Ok(TableView { device: self.device(), stream: ViewStream::new(stream), declared: PhantomData })
     }
 
@@ -123,11 +122,11 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
         DeviceHandle { handle, extent, ..DeviceHandle::default() }
     }
 
-    /// Claims every slot, to read. `checked` is `stream`.
+    /// Claims every slot, to read.
     #[inline]
-    pub(crate) fn claim<'a>(&'a self, stream: &Arc<CudaStream>, checked: Stream<'a>) -> Result<Ticket<'a>> {
+    pub(crate) fn claim<'a>(&'a self, stream: Stream<'a>) -> Result<Ticket<'a>> {
         self.take_back(stream)?;
-        self.claim_directory(checked, Access::Read)
+        self.claim_directory(stream, Access::Read)
     }
 
     #[inline]
@@ -139,23 +138,22 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
     /// Orders the directory after the writes to lent slots, and lists their handles anew.
     ///
     /// Lending took an exclusive borrow, so no view of the table is alive while a slot is still lent.
-    fn take_back(&self, stream: &Arc<CudaStream>) -> Result<()> {
+    fn take_back(&self, stream: Stream<'_>) -> Result<()> {
         let listed = &mut *lock(&self.listed);
         let (Some(&first), Some(&last)) = (listed.lent.first(), listed.lent.last()) else { return Ok(()) };
-        let checked = Stream::new(stream)?;
-        let writing = self.claim_directory(checked, Access::Write)?;
+        let writing = self.claim_directory(stream, Access::Write)?;
         let mut handles = listed.handles[first..=last].to_vec();
         for &slot in &listed.lent {
             let (allocation, part) = self.textures[slot].memory();
-            same_context(checked, "texture", &allocation.context.cuda)?;
-            drop(Ticket::new(checked, allocation, part, Access::Read)?);
+            same_context(stream, "texture", &allocation.context.cuda)?;
+            drop(Ticket::new(stream, allocation, part, Access::Read)?);
             (handles[slot - first], listed.in_use[slot]) = self.textures[slot].handle()?;
         }
         drop(writing);
         if handles != listed.handles[first..=last] {
             let cells: &[Cell] = bytemuck::cast_slice(&handles);
             let target = self.directory.area().part([first * CELLS_PER_SLOT, 0, 0], [cells.len(), 1, 1])?;
-            RegionMut::<Cell>::new(target).copy_from(stream, cells)?;
+            RegionMut::<Cell>::new(target).copy_from(stream.cuda(), cells)?;
             listed.handles[first..=last].copy_from_slice(&handles);
         }
         listed.lent.clear();
@@ -164,10 +162,15 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
 }
 
 impl<D: Texture, St> Drop for TextureTable<D, St> {
+    /// The textures do not know of the table's launches, so each is told before it is dropped.
     fn drop(&mut self) {
-        // The textures do not know of the table's launches. If those cannot be waited for, they may still be running.
-        if self.directory.allocation.wait_for_uses() == Err(Error::Capturing) {
-            mem::forget(mem::take(&mut self.textures));
+        let mut launches = self.directory.allocation.pending();
+        for pending in &mut launches {
+            // If that fails, each texture tries again.
+            let _ = pending.close();
+        }
+        for (allocation, part) in self.textures.iter().map(self.memory_of) {
+            allocation.inherit(part, &launches);
         }
     }
 }

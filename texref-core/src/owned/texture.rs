@@ -13,7 +13,9 @@ use crate::state::objects::InUse;
 use crate::storage::SourceKind;
 use crate::view::attach::device_handle;
 use crate::vocabulary::{MipmapFilter, NoMipmaps, Switch, Unnormalized, Unset};
-use crate::{Descriptor, DeviceHandle, Result, SamplerState, Storage, Texture, TextureObject, ValueOf};
+use crate::{
+    Descriptor, DeviceHandle, Error, Result, SamplerState, Storage, Texture, TextureObject, ValueOf,
+};
 
 type LevelsOf<D> = <<D as Texture>::Mipmaps as MipmapFilter>::Levels;
 
@@ -97,6 +99,9 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
     /// Looks the object up each time, because `deref_mut` lets the storage be replaced.
     pub(crate) fn handle(&self) -> Result<(DeviceHandle, InUse)> {
         let (allocation, part) = self.memory();
+        if allocation.stand_in(part).is_some() {
+            return Err(Error::OwnedLevel);
+        }
         let levels = allocation.levels(part);
         let sampler = SamplerState::new(&self.descriptor, levels.len())?;
         let (handle, in_use) = allocation.texture(part, &sampler)?;

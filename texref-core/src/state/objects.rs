@@ -4,8 +4,6 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::Result;
-
 /// How many objects storage keeps before it looks for idle ones to evict.
 const CAPACITY: usize = 64;
 /// Comparing this many keys, as a mip chain has, costs less than hashing one.
@@ -50,18 +48,14 @@ impl<K: Copy + Eq + Hash, O> ObjectCache<K, O> {
         self.entries.len() >= self.next_sweep
     }
 
-    /// Removes the objects that no view holds, with a `fence` behind the kernels that may still be using them.
-    pub fn sweep<F>(&mut self, fence: impl FnOnce() -> Result<F>) -> Result<(Vec<O>, F)> {
-        // Look before the fence is made: a view that is dropped later could have launched after it.
-        let is_idle: Vec<_> =
-            self.entries.iter_mut().map(|(.., users)| Arc::get_mut(users).is_some()).collect();
-        let (fence, mut is_idle) = (fence()?, is_idle.into_iter());
-        let idle = self.entries.extract_if(.., |_| is_idle.next() == Some(true));
+    /// Removes the objects that no view holds. Queued kernels may still be using them.
+    pub fn sweep(&mut self) -> Vec<O> {
+        let idle = self.entries.extract_if(.., |(.., users)| Arc::get_mut(users).is_some());
         let idle = idle.map(|(_, object, _)| object).collect();
         self.index = self.entries.iter().enumerate().map(|(index, (key, ..))| (*key, index)).collect();
         // Doubling keeps the cost linear when many views stay alive.
         self.next_sweep = CAPACITY.max(2 * self.entries.len());
-        Ok((idle, fence))
+        idle
     }
 }
 
@@ -76,7 +70,7 @@ mod tests {
         let mut evicted = Vec::new();
         for key in 1..1000 {
             if cache.is_full() {
-                evicted.extend(cache.sweep(|| Ok(())).unwrap().0);
+                evicted.extend(cache.sweep());
             }
             cache.insert(key, key);
             assert!(cache.entries.len() <= CAPACITY);

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use crate::driver::transfer::Direction;
 
-pub(crate) const MAX_IN_TRANSIT: usize = 8;
+const MAX_IN_TRANSIT: usize = 8;
 /// With one copy running and one queued, the next can wait to grow.
 const BUSY: usize = 2;
 /// A copy takes at most a quarter of the ring, so that the workers always have room.

@@ -4,11 +4,13 @@
 
 use cudarc::driver::CudaContext;
 
+use super::stand_in::StandIn;
 use crate::check::linear::{self, Offset};
 use crate::driver::DeviceHandle;
-use crate::driver::allocation::Part;
-use crate::driver::claim::{Claim, Loan, Ticket};
+use crate::driver::allocation::{Allocation, Part};
+use crate::driver::claim::{Claim, Ticket};
 use crate::driver::context::Context;
+use crate::driver::loan::Loan;
 use crate::driver::slice::{DeviceMemory, DeviceRange};
 use crate::driver::stream::Stream;
 use crate::state::objects::InUse;
@@ -50,12 +52,13 @@ impl<'a> Attachment<'a> {
         };
         let sampler = SamplerState::new(descriptor, levels)?;
         let attachment = match source.0 {
-            SourceKind::Owned(chain, Part::Level(level)) if !chain.stand_ins.is_empty() => {
-                same_context(stream, "storage", &chain.context.cuda)?;
-                let array = chain.stand_ins[level].of(stream, chain, level)?;
-                Self::owned(stream, Source(SourceKind::Owned(array, Part::Level(0))), Access::Read)
+            SourceKind::Owned(allocation, part) => {
+                let attachment = Self::owned(stream, source, Access::Read)?;
+                match allocation.stand_in(part) {
+                    Some(stand_in) => attachment.through(stand_in, stream, allocation, part),
+                    None => Ok(attachment),
+                }
             }
-            SourceKind::Owned(..) => Self::owned(stream, source, Access::Read),
             SourceKind::Buffer(memory) => Self::buffer(stream, memory, descriptor.format, offset),
             SourceKind::Pitched { memory, extent, pitch } => {
                 Self::pitched(stream, memory, descriptor.format, extent, pitch)
@@ -79,6 +82,13 @@ impl<'a> Attachment<'a> {
             levels: levels.len(),
             offset: 0,
         })
+    }
+
+    #[cold]
+    fn through(mut self, copy: &StandIn, stream: Stream<'_>, chain: &Allocation, part: Part) -> Result<Self> {
+        copy.renew(stream, chain, chain.levels(part).start)?;
+        self.memory.resource = copy.resource();
+        Ok(self)
     }
 
     fn buffer(

@@ -17,7 +17,7 @@ pub use self::pointer::PitchedPointer;
 pub use self::surface_ref::{SurfaceBinding, SurfaceRef};
 pub use self::texture_ref::{BorderValue, Created, InModule, TextureBinding, TextureRef};
 use crate::Sealed;
-use crate::driver::claim::Loan;
+use crate::driver::loan::Loan;
 
 /// A view's stream. It is not `Send`, because the per-thread stream is another stream on another thread.
 #[derive(Clone, Copy, Debug)]

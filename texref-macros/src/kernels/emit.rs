@@ -185,6 +185,7 @@ fn methods(krate: &CratePath, kernel: &Kernel, index: &Ident) -> TokenStream {
     let [stream, config, launch] =
         ["stream", "config", "launch"].map(|name| Ident::new(name, Span::mixed_site()));
     let (mut declared, mut prepared, mut addresses) = (Vec::new(), Vec::new(), Vec::new());
+    let mut arguments = Vec::new();
     for (position, Parameter { name, reference, passing, ty }) in parameters.iter().enumerate() {
         let (ty, is_slice) = if let Type::Slice(slice) = ty { (&*slice.elem, true) } else { (ty, false) };
         let table_of =
@@ -209,6 +210,7 @@ fn methods(krate: &CratePath, kernel: &Kernel, index: &Ident) -> TokenStream {
         declared.push(quote!(#name: #borrow (impl #krate::#role<#ty> + ?Sized)));
         prepared.push(quote!(let #argument = #krate::#role::argument(#name, &mut #launch, #position)?;));
         addresses.extend(reference.is_none().then(|| quote!(#argument.address())));
+        arguments.push(argument);
     }
     let inherited_attributes = inherited(attributes);
     let summary = (!attributes.iter().any(|attribute| attribute.path().is_ident("doc")))
@@ -236,7 +238,7 @@ fn methods(krate: &CratePath, kernel: &Kernel, index: &Ident) -> TokenStream {
         ) -> #root::Result<()> {
             let mut #launch = self.0.launch(Self::#index, #stream)?;
             #(#prepared)*
-            unsafe { #launch.run(#config, &mut [#(#addresses),*]) }
+            unsafe { #launch.run(#config, &mut [#(#addresses),*], &[#(&#arguments),*]) }
         }
 
         #inherited_attributes

@@ -1,5 +1,6 @@
 //! One staged copy: the caller's thread passes blocks between the workers and the bus, as the [`Ring`] allows.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
@@ -10,11 +11,11 @@ use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use super::{Crew, Parcel, RING_BYTES};
 use crate::Result;
 use crate::copy::{Area, Blocks};
+use crate::driver::event::Event;
 use crate::driver::lock;
-use crate::driver::stream::{Event, Stream};
+use crate::driver::stream::Stream;
 use crate::driver::transfer::Direction;
 use crate::state::ring::Ring;
-use crate::state::uses::Queue;
 
 /// A worker polls for this long before it sleeps, because waking it costs the caller's thread.
 const PATIENCE: Duration = Duration::from_micros(300);
@@ -37,7 +38,7 @@ pub(super) fn run(
     let (to_workers, tasks) = crossbeam_channel::bounded(cells);
     let (finished, from_workers) = crossbeam_channel::bounded(cells);
     crew.workers.in_place_scope(|scope| {
-        let mut bus = Bus { stream, events: &crew.events, queued: 0, arrived: 0 };
+        let mut bus = Bus { stream, in_transit: VecDeque::new(), is_idle: false };
         // Moved in, so that the workers are let go before the bus is waited for, also after an error.
         let (to_workers, mut are_asleep) = (to_workers, true);
         while !ring.is_finished() {
@@ -101,34 +102,34 @@ fn work<P: Parcel>(
 /// Follows the copies in transit. Dropping it waits for them all.
 struct Bus<'a> {
     stream: Stream<'a>,
-    events: &'a [Event],
-    queued: usize,
-    arrived: usize,
+    in_transit: VecDeque<Event>,
+    is_idle: bool,
 }
 
 impl Bus<'_> {
     /// Notes a copy that was just queued.
     fn mark(&mut self) -> Result<()> {
-        self.stream.record(&self.events[self.queued % self.events.len()])?;
-        self.queued += 1;
+        self.in_transit.push_back(self.stream.mark()?);
         Ok(())
     }
 
     /// Whether the oldest copy is done, which is told once.
     fn has_arrival(&mut self) -> Result<bool> {
-        let is_done = self.arrived < self.queued && self.events[self.arrived % self.events.len()].poll()?;
-        self.arrived += usize::from(is_done);
-        Ok(is_done)
+        let is_done = self.in_transit.front().map_or(Ok(false), Event::poll)?;
+        Ok(is_done && self.in_transit.pop_front().is_some())
     }
 
-    fn finish(self) -> Result<()> {
-        mem::ManuallyDrop::new(self).stream.synchronize()
+    fn finish(mut self) -> Result<()> {
+        self.is_idle = true;
+        self.stream.synchronize()
     }
 }
 
 impl Drop for Bus<'_> {
     /// After an error or a panic too, no copy outlasts its cells or the claim on its device memory.
     fn drop(&mut self) {
-        let _ = self.stream.synchronize();
+        if !self.is_idle {
+            let _ = self.stream.synchronize();
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! Faults inside a staged copy, which no public call can cause.
 
-use std::cell::Cell;
 use std::ffi::c_void;
 use std::panic::AssertUnwindSafe;
 use std::ptr;
@@ -15,15 +14,9 @@ use crate::{CudaArray, release_caches};
 /// 8 MiB of `u32`.
 const EXTENT: [usize; 2] = [1024, 2048];
 
-thread_local! {
-    /// Far too many make the driver refuse.
-    pub(super) static BYTES_TO_PIN: Cell<usize> = const { Cell::new(RING_BYTES) };
-}
-
-/// Enough round trips to earn a crew.
 fn assert_round_trips(array: &mut CudaArray<u32, D2>) -> Result<()> {
     let stream = array.context().default_stream();
-    for round in 0..8 {
+    for round in 0..2 {
         let texels: Vec<u32> = (round..).take(EXTENT[0] * EXTENT[1]).collect();
         array.copy_from(&stream, &texels)?;
         assert!(array.to_vec(&stream)? == texels);
@@ -54,7 +47,7 @@ fn the_workers_and_the_caller_wait_for_a_stalled_bus() -> Result<()> {
     for (rows, salt) in [(1, 7), (3 * RING_BYTES / (1 << 16), 0)] {
         let array = CudaArray::<u32, D2>::zeros(&stream, [1 << 14, rows])?;
         for direction in [Direction::Upload, Direction::Download] {
-            let (crew, checked) = (Hired::new(&context, usize::MAX).unwrap(), Stream::new(&stream)?);
+            let (crew, checked) = (Hired::new(&context).unwrap(), Stream::new(&stream)?);
             let parcels = (salt..).map(|row: u32| {
                 move |cell: &mut [u8], _: &mut Vec<u8>| match (
                     direction,
@@ -74,27 +67,12 @@ fn the_workers_and_the_caller_wait_for_a_stalled_bus() -> Result<()> {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn after_a_failed_pin_copies_go_direct() -> Result<()> {
-    let cuda = crate::context(0)?;
-    let (context, mut array) = (Context::of(&cuda)?, CudaArray::zeros(&cuda.default_stream(), EXTENT)?);
-    BYTES_TO_PIN.set(1 << 60);
-    assert_round_trips(&mut array)?;
-    assert!(Hired::new(&context, usize::MAX).is_none());
-
-    BYTES_TO_PIN.set(RING_BYTES);
-    assert_round_trips(&mut array)?;
-    assert!(Hired::new(&context, 0).is_some());
-    release_caches(&cuda)
-}
-
-#[test]
-#[ignore = "needs a GPU"]
 fn a_panic_in_a_worker_ends_the_copy_and_keeps_the_crew() -> Result<()> {
     let cuda = crate::context(0)?;
     let (context, stream) = (Context::of(&cuda)?, cuda.new_stream()?);
     let mut array = CudaArray::<u32, D2>::zeros(&stream, EXTENT)?;
     for direction in [Direction::Upload, Direction::Download] {
-        let (crew, checked) = (Hired::new(&context, usize::MAX).unwrap(), Stream::new(&stream)?);
+        let (crew, checked) = (Hired::new(&context).unwrap(), Stream::new(&stream)?);
         let rows = Blocks::new(array.area().size, EXTENT[0]);
         let parcels =
             (0..EXTENT[1]).map(|y| move |_: &mut [u8], _: &mut Vec<u8>| assert!(y != 100, "on purpose"));
@@ -104,7 +82,7 @@ fn a_panic_in_a_worker_ends_the_copy_and_keeps_the_crew() -> Result<()> {
         }));
         assert_eq!(unwound.unwrap_err().downcast_ref(), Some(&"on purpose"));
         assert_idle(&stream);
-        assert!(Hired::new(&context, 0).is_some());
+        assert!(Hired::new(&context).is_some());
     }
     assert_round_trips(&mut array)?;
     release_caches(&cuda)

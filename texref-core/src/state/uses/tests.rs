@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 
-use cudarc::driver::sys::CUresult;
 use fastrand::Rng;
 
 use super::*;
@@ -11,41 +10,72 @@ use crate::Error;
 /// A set of launches, one bit each.
 type Launches = u128;
 
-struct ModelStream {
-    follows: Launches,
-    alive: bool,
-    /// The thread that it is the per-thread stream of.
-    thread: Option<u8>,
-}
-
 struct Device {
-    streams: RefCell<Vec<ModelStream>>,
+    /// What each stream follows, and whether the program still has it.
+    streams: RefCell<Vec<(Launches, bool)>>,
     /// Launches that the host knows are finished.
     finished: Cell<Launches>,
-    thread: Cell<u8>,
+    events: Cell<usize>,
     rng: RefCell<Rng>,
     failure_rate: f32,
 }
 
 impl Device {
-    fn call(&self) -> Result<()> {
-        if self.rng.borrow_mut().f32() < self.failure_rate {
-            return Err(Error::Driver { call: "model", code: CUresult::CUDA_ERROR_UNKNOWN });
-        }
-        Ok(())
+    fn new(seed: u64, streams: usize, failure_rate: f32) -> Self {
+        let (streams, rng) = (RefCell::new(vec![(0, true); streams]), RefCell::new(Rng::with_seed(seed)));
+        Self { streams, finished: Cell::new(0), events: Cell::new(0), rng, failure_rate }
     }
 
-    fn reaches(&self, stream: usize) -> bool {
-        let stream = &self.streams.borrow()[stream];
-        stream.alive && stream.thread.is_none_or(|thread| thread == self.thread.get())
+    fn call(&self) -> Result<()> {
+        if self.rng.borrow_mut().f32() < self.failure_rate { Err(Error::Capturing) } else { Ok(()) }
     }
 }
 
+#[derive(Clone, Copy)]
 struct On<'a>(&'a Device, usize);
 
-impl Queue for On<'_> {
+impl On<'_> {
+    fn follows(self) -> Launches {
+        self.0.streams.borrow()[self.1].0
+    }
+}
+
+#[derive(Clone)]
+struct Event<'a> {
+    device: &'a Device,
+    follows: Launches,
+    number: usize,
+}
+
+impl Marker for Event<'_> {
+    fn is_done(&self) -> bool {
+        let is_done = self.device.rng.borrow_mut().u8(..4) > 0;
+        if is_done {
+            self.device.finished.update(|finished| finished | self.follows);
+        }
+        is_done
+    }
+    fn covers(&self, other: &Self) -> bool {
+        self.number > other.number
+    }
+}
+
+impl<'a> Retained for On<'a> {
+    type Event = Event<'a>;
+
+    fn mark(&self) -> Result<Option<Event<'a>>> {
+        self.0.call()?;
+        self.0.events.update(|count| count + 1);
+        Ok(Some(Event { device: self.0, follows: self.follows(), number: self.0.events.get() }))
+    }
+    fn is_abandoned(&self) -> bool {
+        !self.0.streams.borrow()[self.1].1
+    }
+}
+
+impl<'a> Queue for On<'a> {
     type Id = usize;
-    type Event = Cell<Launches>;
+    type Retained = Self;
 
     fn id(&self) -> usize {
         self.1
@@ -53,122 +83,113 @@ impl Queue for On<'_> {
     fn is(&self, id: &usize) -> bool {
         self.1 == *id
     }
-    fn is_gone(&self, id: &usize) -> bool {
-        !self.0.streams.borrow()[*id].alive
-    }
-    fn new_event(&self) -> Result<Cell<Launches>> {
-        self.0.call().map(|()| Cell::new(0))
-    }
-    fn record(&self, event: &Cell<Launches>) -> Result<()> {
-        self.0.call().map(|()| event.set(self.0.streams.borrow()[self.1].follows))
-    }
-    fn record_on(&self, id: &usize, event: &Cell<Launches>) -> Result<bool> {
-        if self.0.reaches(*id) { On(self.0, *id).record(event).map(|()| true) } else { Ok(false) }
-    }
-    fn wait(&self, event: &Cell<Launches>) -> Result<()> {
-        self.0.call().map(|()| self.0.streams.borrow_mut()[self.1].follows |= event.get())
-    }
-    fn is_done(&self, event: &Cell<Launches>) -> bool {
-        let is_done = self.0.rng.borrow_mut().u8(..4) > 0;
-        if is_done {
-            self.0.finished.update(|finished| finished | event.get());
-        }
-        is_done
-    }
-    fn finish_all(&self) -> Result<()> {
-        let all = self.0.streams.borrow().iter().fold(0, |all, stream| all | stream.follows);
-        self.0.call().map(|()| self.0.finished.set(all))
+    fn wait(&self, event: &Event<'a>) -> Result<()> {
+        self.0.call().map(|()| self.0.streams.borrow_mut()[self.1].0 |= event.follows)
     }
 }
 
 /// One array, and a program that keeps the borrow checker's rules.
 struct Program<'a> {
     device: &'a Device,
-    uses: Uses<usize, Cell<Launches>>,
-    views: Vec<(usize, Access)>,
+    uses: Uses<usize, On<'a>>,
+    views: Vec<(On<'a>, Access)>,
+    /// Reads whose threads have recorded their events, and have yet to add them.
+    unlisted: Vec<(On<'a>, Pending<On<'a>>)>,
     launches: Vec<Access>,
-    /// Fences that are still held, and what each must follow.
-    fences: Vec<(Vec<Arc<Cell<Launches>>>, Launches)>,
 }
 
-impl Program<'_> {
-    fn conflicting(&self, access: Access) -> Launches {
-        let conflicts = |earlier: Access| access == Access::Write || earlier == Access::Write;
-        self.launches
-            .iter()
-            .enumerate()
-            .map(|(bit, &earlier)| Launches::from(conflicts(earlier)) << bit)
-            .sum()
+impl<'a> Program<'a> {
+    fn new(device: &'a Device) -> Self {
+        Self { device, uses: Uses::default(), views: vec![], unlisted: vec![], launches: vec![] }
     }
 
-    fn begin(&mut self, stream: usize, access: Access) {
-        // Conflicting views end without a word, as they do when dropped or forgotten.
-        self.views.retain(|&(_, held)| access == Access::Read && held == Access::Read);
-        if self.uses.begin(&On(self.device, stream), access).is_ok() {
-            self.views.push((stream, access));
-            self.launch(self.views.len() - 1);
+    fn conflicting(&self, access: Access) -> Launches {
+        let conflicts = |earlier: Access| access == Access::Write || earlier == Access::Write;
+        (0..).zip(&self.launches).map(|(bit, &earlier)| Launches::from(conflicts(earlier)) << bit).sum()
+    }
+
+    fn list_reads(&mut self) {
+        while let Some((stream, pending)) = self.unlisted.pop() {
+            self.uses.add(&stream, Access::Read, pending);
         }
     }
 
-    fn launch(&mut self, view: usize) {
-        let (stream, access) = self.views[view];
-        let follows = &mut self.device.streams.borrow_mut()[stream].follows;
-        let unordered = self.conflicting(access) & !(*follows | self.device.finished.get());
+    fn order(&mut self, stream: On<'a>, access: Access) -> Result<bool> {
+        // Conflicting views end without a word, as they do when dropped or forgotten.
+        self.views.retain(|&(_, held)| access == Access::Read && held == Access::Read);
+        if access == Access::Write {
+            self.list_reads();
+        }
+        self.uses.order(&stream, access)
+    }
+
+    fn view(&mut self, stream: On<'a>, access: Access) {
+        let Ok(is_open) = self.order(stream, access) else { return };
+        if !is_open {
+            self.uses.add(&stream, access, Pending::Open(stream));
+        }
+        self.views.push((stream, access));
+        self.launch(stream, access);
+    }
+
+    fn typed(&mut self, stream: On<'a>, access: Access, waits: bool) {
+        let Ok(_) = self.order(stream, access) else { return };
+        self.launch(stream, access);
+        let mut pending = Pending::Open(stream);
+        if waits {
+            self.device.finished.update(|finished| finished | stream.follows());
+            pending = Pending::Done;
+        }
+        let _ = pending.close();
+        match access {
+            Access::Read => self.unlisted.push((stream, pending)),
+            Access::Write => self.uses.add(&stream, access, pending),
+        }
+    }
+
+    fn launch(&mut self, stream: On<'a>, access: Access) {
+        let unordered = self.conflicting(access) & !(stream.follows() | self.device.finished.get());
         assert_eq!(unordered, 0, "launch {} is not ordered after {unordered:#b}", self.launches.len());
-        *follows |= 1 << self.launches.len();
+        self.device.streams.borrow_mut()[stream.1].0 |= 1 << self.launches.len();
         self.launches.push(access);
     }
 
-    fn fence(&mut self, stream: usize) {
-        let mut events = Vec::new();
-        if self.uses.fence(&On(self.device, stream), &mut events).is_ok() {
-            self.fences.push((events, self.conflicting(Access::Write)));
-        }
+    fn assert_a_drop_would_wait_for_all(&mut self) {
+        self.list_reads();
+        let follows = self.uses.pending().fold(self.device.finished.get(), |all, pending| match pending {
+            Pending::Open(stream) => all | stream.follows(),
+            Pending::Until(event) => all | event.follows,
+            Pending::Done => all,
+        });
+        assert_eq!(self.conflicting(Access::Write) & !follows, 0);
     }
 
     fn step(&mut self, rng: &mut Rng, write_rate: f32) {
-        let device = self.device;
-        let stream = rng.usize(..device.streams.borrow().len());
-        let view = rng.choice(0..self.views.len()).filter(|&view| device.reaches(self.views[view].0));
-        match (rng.u8(..16), view) {
-            (0..=6, _) if device.reaches(stream) => {
-                self.begin(stream, if rng.f32() < write_rate { Access::Write } else { Access::Read });
+        let stream = On(self.device, rng.usize(..self.device.streams.borrow().len()));
+        let access = if rng.f32() < write_rate { Access::Write } else { Access::Read };
+        match (rng.u8(..16), rng.choice(self.views.clone())) {
+            _ if stream.is_abandoned() => {}
+            (0..=2, _) => self.view(stream, access),
+            (3..=8, _) => self.typed(stream, access, rng.u8(..8) == 0),
+            (9..=10, Some((stream, access))) => self.launch(stream, access),
+            (11, _) => {
+                self.views.retain(|(held, _)| held.1 != stream.1);
+                let mut streams = self.device.streams.borrow_mut();
+                streams[stream.1].1 = false;
+                streams.push((0, true));
             }
-            (7..=8, Some(view)) => self.launch(view),
-            (9..=10, Some(view)) => {
-                let (stream, access) = self.views.swap_remove(view);
-                let _ = self.uses.end(&On(device, stream), access);
+            (12, _) => {
+                // A read through a table, whose own stream has not been ordered after the writer here.
+                self.views.retain(|&(_, held)| held == Access::Read);
+                let elsewhere = On(self.device, rng.usize(..self.device.streams.borrow().len()));
+                if self.order(stream, Access::Read).is_ok() {
+                    self.launch(stream, Access::Read);
+                    self.uses.inherit(Pending::Open(stream));
+                    self.uses.inherit(Pending::Open(elsewhere));
+                }
             }
-            (11..=12, _) if stream > 0 => {
-                self.views.retain(|&(held, _)| held != stream);
-                let mut streams = device.streams.borrow_mut();
-                streams[stream].alive = false;
-                streams.push(ModelStream {
-                    follows: 0,
-                    alive: true,
-                    thread: rng.bool().then(|| rng.u8(..2)),
-                });
-            }
-            (13, _) => device.thread.set(rng.u8(..2)),
-            (14, _) if rng.u8(..8) == 0 => self.fence(0),
-            _ => {}
+            _ => self.assert_a_drop_would_wait_for_all(),
         }
-        for (events, launches) in &self.fences {
-            let follows = events.iter().fold(device.finished.get(), |all, event| all | event.get());
-            assert_eq!(launches & !follows, 0, "a fence misses some launches");
-        }
-    }
-}
-
-fn device(rng: &mut Rng, streams: usize, failure_rate: f32) -> Device {
-    let streams =
-        RefCell::new((0..streams).map(|_| ModelStream { follows: 0, alive: true, thread: None }).collect());
-    Device {
-        streams,
-        finished: Cell::new(0),
-        thread: Cell::new(0),
-        rng: RefCell::new(rng.fork()),
-        failure_rate,
     }
 }
 
@@ -179,14 +200,8 @@ fn conflicting_uses_are_always_ordered() {
         let mut rng = Rng::with_seed(seed);
         let [streams, failure_rate, write_rate] =
             [[2.0, 4.0, 40.0], [0.0, 0.02, 0.2], [0.02, 0.2, 0.6]].map(|of| of[rng.usize(..3)]);
-        let device = device(&mut rng, streams as usize, failure_rate);
-        let mut program = Program {
-            device: &device,
-            uses: Uses::default(),
-            views: vec![],
-            launches: vec![],
-            fences: vec![],
-        };
+        let device = Device::new(rng.u64(..), streams as usize, failure_rate);
+        let mut program = Program::new(&device);
         while program.launches.len() < 127 {
             program.step(&mut rng, write_rate);
         }
@@ -195,41 +210,36 @@ fn conflicting_uses_are_always_ordered() {
 
 #[test]
 fn readers_do_not_wait_for_each_other_nor_block_the_host() {
-    let device = device(&mut Rng::with_seed(0), 3, 0.0);
-    let mut program =
-        Program { device: &device, uses: Uses::default(), views: vec![], launches: vec![], fences: vec![] };
-    program.begin(0, Access::Write);
-    program.begin(1, Access::Read);
-    program.begin(2, Access::Read);
-    assert_eq!((device.streams.borrow()[2].follows, device.finished.get()), (0b101, 0));
+    let device = Device::new(0, 3, 0.0);
+    let mut program = Program::new(&device);
+    program.view(On(&device, 0), Access::Write);
+    program.view(On(&device, 1), Access::Read);
+    program.view(On(&device, 2), Access::Read);
+    assert_eq!((On(&device, 2).follows(), device.finished.get()), (0b101, 0));
 }
 
 #[test]
-fn readers_on_streams_that_come_and_go_take_bounded_memory() {
-    let (device, mut uses) = (device(&mut Rng::with_seed(0), 1000, 0.0), Uses::default());
-    for stream in 0..1000 {
-        uses.begin(&On(&device, stream), Access::Read).unwrap();
-        if stream % 2 == 0 {
-            uses.end(&On(&device, stream), Access::Read).unwrap();
-        }
-        device.streams.borrow_mut()[stream].alive = false;
-        assert!(uses.readers.len() <= READERS_BEFORE_PRUNING);
+fn a_stream_waits_for_a_typed_launch_alone_however_many_came_before() {
+    for count in 1..100 {
+        let device = Device::new(0, 2, 0.0);
+        let mut program = Program::new(&device);
+        (0..count).for_each(|_| program.typed(On(&device, 0), Access::Write, false));
+        device.streams.borrow_mut()[0].0 |= 1 << 127;
+        program.typed(On(&device, 1), Access::Read, false);
+        assert_eq!(On(&device, 1).follows(), (2 << count) - 1);
     }
 }
 
 #[test]
-fn launches_stop_recording_only_until_another_stream_has_to_wait() {
-    let device = device(&mut Rng::with_seed(0), 2, 0.0);
-    let mut uses = Uses::default();
-    let mut recorded = |stream, launches: u32| {
-        let launch = |_: &u32| {
-            uses.begin(&On(&device, stream), Access::Write).unwrap();
-            uses.records_launch()
-        };
-        (0..launches).filter(launch).count() as u32
-    };
-    assert_eq!(recorded(0, RECORDED_STREAK), RECORDED_STREAK);
-    assert_eq!(recorded(1, 1000), RECORDED_STREAK);
-    assert_eq!(recorded(0, 1000), 1000);
-    assert_eq!(recorded(1, 1000), 1000);
+fn readers_on_streams_that_come_and_go_take_bounded_memory() {
+    let (device, mut uses) = (Device::new(0, 1000, 0.0), Uses::default());
+    for stream in (0..1000).map(|index| On(&device, index)) {
+        let mut pending = Pending::Open(stream);
+        if stream.1 % 2 == 0 {
+            pending.close().unwrap();
+        }
+        uses.add(&stream, Access::Read, pending);
+        device.streams.borrow_mut()[stream.1].1 = false;
+        assert!(uses.readers.len() <= 2 * READERS_BEFORE_PRUNING);
+    }
 }
