@@ -138,7 +138,7 @@ fn a_launch_outlives_its_slots_and_its_table() -> Result<()> {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn a_table_dropped_during_a_capture_keeps_its_textures() -> Result<()> {
+fn a_table_dropped_during_a_capture_lets_go_of_its_textures() -> Result<()> {
     let stream = &gpu();
     let chain = Arc::new(material(stream, 6)?.into_storage());
     let table = TextureTable::<Material, _>::new(stream, [Material::owned(chain.clone())?])?;
@@ -147,9 +147,7 @@ fn a_table_dropped_during_a_capture_keeps_its_textures() -> Result<()> {
         drop(table);
         Ok(())
     })?;
-    assert_eq!(Arc::strong_count(&chain), 2);
-    // SAFETY: that count is the leaked texture's. This keeps a leak check quiet.
-    unsafe { Arc::decrement_strong_count(Arc::as_ptr(&chain)) };
+    assert_eq!(Arc::strong_count(&chain), 1);
     // The next allocation frees the table's own memory.
     material(stream, 0).map(drop)
 }

@@ -5,6 +5,7 @@
 using Cell = texref::Texture<int, texref::D2>;
 using Chain = texref::Texture<int, texref::D2, texref::Normalized | texref::Mipmapped>;
 using Numbers = texref::Texture<int, texref::Buffer>;
+using Stack = texref::Texture<int, texref::D2Layered>;
 using Target = texref::Surface<int, texref::D2>;
 
 TEXREF_REFERENCE(Cell, cell);
@@ -40,3 +41,6 @@ __device__ void count(Cell from, Target counts, int expected) {
 }
 extern "C" __global__ void count_objects(Cell from, Target counts, int expected) { count(from, counts, expected); }
 extern "C" __global__ void count_references(int expected) { count(cell, target, expected); }
+
+extern "C" __global__ void read_layer(Stack from, int layer, int* out) { *out = from.sample(0.5f, 0.5f, layer); }
+extern "C" __global__ void read_table(texref::Table<Cell> from, int* out) { *out = from[0].sample(0.5f, 0.5f); }

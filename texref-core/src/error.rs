@@ -84,6 +84,13 @@ pub enum Error {
     )]
     LevelsNotWritable { size: [usize; 3], limit: [usize; 3] },
 
+    /// The driver cannot load the kernel that makes mip levels.
+    #[error(
+        "the driver cannot compile texref's mip kernel, which needs compute capability 5.2, a driver for CUDA 11.8 and \
+         its PTX compiler; upload each level with `from_levels`"
+    )]
+    NoMipKernel,
+
     /// Packed blocks are not as many as the extent that they fill.
     #[error(
         "the data has {value} `{format}` blocks, but this extent needs exactly {expected}: {blocks:?}, each of \

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use cudarc::driver::LaunchConfig;
+use cudarc::driver::sys::CUresult;
 
 use super::passes::{MAX_LEVELS, MAX_TILE_BYTES, Pass, passes};
 use super::{CHUNK, GROUP, Program, wide};
@@ -105,9 +106,25 @@ impl Launches {
         for (job, config) in &self.jobs {
             let all_even = job.levels[..job.count as usize].iter().all(|level| level.is_even == 1);
             let program = Program::Mipmaps { format: chain.format, shape: chain.shape, srgb, all_even };
-            builtin::launch(stream, &chain.context, program, *config, job)?;
+            builtin::launch(stream, &chain.context, program, *config, job).map_err(explain)?;
         }
         end_all(stream, [Claim::Owned(writing)])
+    }
+}
+
+#[cold]
+fn explain(error: Error) -> Error {
+    use CUresult::*;
+
+    match error {
+        Error::WrongGpu
+        | Error::PtxTooNew
+        | Error::Driver {
+            code:
+                CUDA_ERROR_INVALID_PTX | CUDA_ERROR_JIT_COMPILER_NOT_FOUND | CUDA_ERROR_JIT_COMPILATION_DISABLED,
+            ..
+        } => Error::NoMipKernel,
+        error => error,
     }
 }
 

@@ -32,7 +32,6 @@ fn read(
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_reader_follows_the_slices_stream() -> Result<()> {
     let rig = Rig::untracked()?;
     let (mut home, mut reader, mut through) = (rig.lane()?, rig.lane()?, rig.array(0)?);
@@ -46,7 +45,6 @@ fn a_reader_follows_the_slices_stream() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_slice_is_not_freed_under_a_reader() -> Result<()> {
     let rig = Rig::untracked()?;
     let (home, mut reader, mut through) = (rig.lane()?, rig.lane()?, rig.array(0)?);
@@ -62,7 +60,6 @@ fn a_slice_is_not_freed_under_a_reader() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn cudarcs_writer_on_a_third_stream_waits_for_every_reader() -> Result<()> {
     let rig = Rig::new()?;
     let (mut home, mut slow, mut quick, writer) = (rig.lane()?, rig.lane()?, rig.lane()?, rig.lane()?);
@@ -78,7 +75,6 @@ fn cudarcs_writer_on_a_third_stream_waits_for_every_reader() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_copy_into_a_slice_is_seen_on_the_slices_stream() -> Result<()> {
     let rig = Rig::untracked()?;
     let (mut home, copier, array) = (rig.lane()?, rig.lane()?, rig.array(7)?);
@@ -89,7 +85,6 @@ fn a_copy_into_a_slice_is_seen_on_the_slices_stream() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_slice_from_another_threads_own_stream_is_waited_for() -> Result<()> {
     let rig = Rig::untracked()?;
     let (mut reader, mut through) = (Lane::new(rig.ctx.per_thread_stream())?, rig.array(0)?);
@@ -99,9 +94,23 @@ fn a_slice_from_another_threads_own_stream_is_waited_for() -> Result<()> {
         launch!(home.stream, rig.kernels.store_function(), &mut home.out, &7)?;
         Ok(home.out)
     };
-    from_another_thread(&rig, write, |slice| {
+    from_another_thread(write, |slice| {
         read(&rig, 0, &mut reader, &slice, &mut through)?;
         assert_eq!(reader.result()?, 7);
         Ok(())
     })
+}
+
+#[test]
+fn cudarcs_writer_still_waits_for_cudarcs_own_reader() -> Result<()> {
+    let rig = Rig::new()?;
+    let (mut home, mut slow, mut quick, mut through) = (rig.lane()?, rig.lane()?, rig.lane()?, rig.array(0)?);
+    for (way, value) in (0..4).zip(1..) {
+        rig.hold(&slow)?;
+        slow.stream.memcpy_dtod(&home.out, &mut slow.out)?;
+        read(&rig, way, &mut quick, &home.out, &mut through)?;
+        launch!(home.stream, rig.kernels.store_function(), &mut home.out, &value)?;
+        assert_eq!([slow.result()?, quick.result()?], [value - 1; 2], "way {way}");
+    }
+    Ok(())
 }

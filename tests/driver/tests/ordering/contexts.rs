@@ -6,10 +6,9 @@ use texref::prelude::*;
 use texref::{Error, Result};
 
 use crate::rig::*;
-use crate::support::{distinct, on_new_thread, second_context};
+use test_support::{distinct, on_new_thread, second_context};
 
 #[test]
-#[ignore = "needs a GPU"]
 fn contexts_refuse_each_others_views() -> Result<()> {
     let (here, there) = (Rig::new()?, Rig::on(second_context())?);
     let (mut lane, foreign_lane) = (here.lane()?, there.lane()?);
@@ -28,7 +27,6 @@ fn contexts_refuse_each_others_views() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn copies_cross_contexts_on_a_stream_of_either() -> Result<()> {
     let (here, there) = (Rig::new()?, Rig::on(second_context())?);
     let (near, far) = (here.lane()?.stream, there.lane()?.stream);
@@ -48,7 +46,6 @@ fn copies_cross_contexts_on_a_stream_of_either() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_copy_across_contexts_is_ordered_in_both() -> Result<()> {
     let (here, there) = (Rig::new()?, Rig::on(second_context())?);
     let (mut near, mut far, mut far_reader) = (here.lane()?, there.lane()?, there.lane()?);

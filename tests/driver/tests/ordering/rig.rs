@@ -1,22 +1,23 @@
 //! The kernels, and the ways in which a program can read and write one texel without waiting.
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
 use texref::Result;
-use texref::cudarc::driver::sys;
+use texref::cudarc::driver::{CudaGraph, sys};
 use texref::prelude::*;
 
-use crate::support::gpu;
+use test_support::gpu;
 
 texture! {
     pub Cell<i32, D2>;
     pub Chain<i32, D2> { coords: Normalized, mipmap_filter_mode: Point }
     pub Numbers<i32, Buffer>;
+    pub Stack<i32, D2Layered>;
 }
 surface! { pub Target<i32, D2>; }
 kernels! {
-    pub Kernels from "tests/kernels/ordering.ptx" {
+    pub Kernels from "../kernels/ordering.ptx" {
         fn hold(milliseconds: u32);
         fn fault();
         fn store(out: &mut [i32], value: i32);
@@ -24,6 +25,8 @@ kernels! {
         fn read_reference(#[reference] cell: &Cell, out: &mut [i32]);
         fn read_chain(from: &Chain, out: &mut [i32]);
         fn read_buffer(from: &Numbers, out: &mut [i32]);
+        fn read_layer(from: &Stack, layer: i32, out: &mut [i32]);
+        fn read_table(from: &TextureTable<Cell>, out: &mut [i32]);
         fn write_object(to: &mut Target, value: i32);
         fn write_reference(#[reference] target: &mut Target, value: i32);
         fn count_objects(from: &Cell, counts: &mut Target, expected: i32);
@@ -122,26 +125,34 @@ pub struct Rig {
     /// A second copy of the module, whose references are bound by hand.
     pub read_by_hand: CudaFunction,
     pub write_by_hand: CudaFunction,
+    /// A capture in one test would be broken by the calls of another.
+    _alone: Option<MutexGuard<'static, ()>>,
+}
+
+fn alone() -> Option<MutexGuard<'static, ()>> {
+    static TESTS: Mutex<()> = Mutex::new(());
+    Some(TESTS.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 impl Rig {
     pub fn new() -> Result<Self> {
-        Self::on(gpu().context().clone())
+        Ok(Self { _alone: alone(), ..Self::on(gpu().context().clone())? })
     }
 
     /// With cudarc's own ordering of slices switched off, so that it cannot hide a missing wait.
     pub fn untracked() -> Result<Self> {
-        let (_alive, ctx) = (gpu(), texref::context(0)?);
+        let (_alone, _alive, ctx) = (alone(), gpu(), texref::context(0)?);
         // SAFETY: the tests share slices between streams only through texref.
         unsafe { ctx.disable_event_tracking() };
-        Self::on(ctx)
+        Ok(Self { _alone, ..Self::on(ctx)? })
     }
 
+    /// For a further context of a test.
     pub fn on(ctx: Arc<CudaContext>) -> Result<Self> {
-        let module = ctx.load_module(include_str!("../kernels/ordering.ptx").into())?;
+        let module = ctx.load_module(include_str!("../../../kernels/ordering.ptx").into())?;
         let (read_by_hand, write_by_hand) =
             (module.load_function("read_reference")?, module.load_function("write_reference")?);
-        Ok(Self { kernels: Kernels::load(&ctx)?, read_by_hand, write_by_hand, ctx })
+        Ok(Self { kernels: Kernels::load(&ctx)?, read_by_hand, write_by_hand, ctx, _alone: None })
     }
 
     pub fn lane(&self) -> Result<Lane> {
@@ -212,9 +223,16 @@ impl Rig {
     }
 }
 
+pub fn begin_capture(stream: &CudaStream) -> Result<()> {
+    Ok(stream.begin_capture(sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL)?)
+}
+
+pub fn end_capture(stream: &Arc<CudaStream>) -> Result<Option<CudaGraph>> {
+    Ok(stream.end_capture(sys::CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH)?)
+}
+
 /// Runs `make` on another thread, then `check` here with its result, while that thread lives.
 pub fn from_another_thread<T: Send>(
-    rig: &Rig,
     make: impl FnOnce() -> Result<T> + Send,
     check: impl FnOnce(T) -> Result<()>,
 ) -> Result<()> {
@@ -222,8 +240,6 @@ pub fn from_another_thread<T: Send>(
         let ((made, take), (_living, ended)) = (mpsc::channel(), mpsc::channel::<()>());
         scope.spawn(move || {
             let _ = made.send(make()).map(|()| ended.recv());
-            // Driver 580 can hang a thread that ends with work queued on its own stream.
-            rig.ctx.per_thread_stream().synchronize()
         });
         check(take.recv().unwrap()?)
     })

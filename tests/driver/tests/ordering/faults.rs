@@ -8,10 +8,9 @@ use texref::prelude::*;
 use texref::{Error, Result};
 
 use crate::rig::*;
-use crate::support::in_own_process;
+use test_support::in_own_process;
 
 #[test]
-#[ignore = "needs a GPU"]
 fn an_oversized_request_is_out_of_memory_and_harmless() -> Result<()> {
     let rig = Rig::new()?;
     let (stream, extent) = (&rig.ctx.default_stream(), [8192; 3]);
@@ -25,7 +24,6 @@ fn an_oversized_request_is_out_of_memory_and_harmless() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_failed_pin_is_out_of_memory_and_harmless() -> Result<()> {
     let rig = Rig::new()?;
     let pin = |length| texref::PinnedBuffer::<i32>::zeros(&rig.ctx, length);

@@ -16,7 +16,7 @@ fn is_sanitized() -> bool {
 }
 
 fn rounds(full: usize) -> usize {
-    if is_sanitized() { full / 100 } else { full }
+    if is_sanitized() || !driver_double::is_real() { full / 100 } else { full }
 }
 
 /// Each thread reads its own image and a shared one, through the module's references and through objects.
@@ -46,13 +46,11 @@ fn eight_threads(stream_of: fn(&Arc<CudaContext>) -> Arc<CudaStream>) -> Result<
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn threads_share_a_module_on_their_own_streams() -> Result<()> {
     eight_threads(|ctx| ctx.new_stream().unwrap())
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn threads_share_a_module_on_the_per_thread_stream() -> Result<()> {
     eight_threads(CudaContext::per_thread_stream)
 }

@@ -9,10 +9,9 @@ use texref::cudarc::driver::{DriverError, sys};
 use texref::prelude::*;
 
 use crate::rig::*;
-use crate::support::{on_new_thread, second_context};
+use test_support::{on_new_thread, second_context};
 
 #[test]
-#[ignore = "needs a GPU"]
 fn storage_dropped_right_after_a_launch_is_still_read() -> Result<()> {
     let rig = Rig::new()?;
     let mut lane = rig.lane()?;
@@ -29,7 +28,6 @@ fn storage_dropped_right_after_a_launch_is_still_read() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn dropping_waits_before_it_destroys_objects() -> Result<()> {
     let rig = Rig::new()?;
     let (mut lane, owner, other) = (rig.lane()?, rig.array(7)?, rig.array(-1)?);
@@ -61,7 +59,6 @@ fn dropping_frees_on_a_thread_with_no_context_while_cudarc_holds_an_old_error() 
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn an_evicted_object_outlives_its_kernel_and_a_held_one_stays() -> Result<()> {
     let rig = Rig::new()?;
     let (mut lane, mut other) = (rig.lane()?, rig.lane()?);
@@ -90,7 +87,6 @@ fn an_evicted_object_outlives_its_kernel_and_a_held_one_stays() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn an_object_over_a_slice_outlives_its_kernel() -> Result<()> {
     let rig = Rig::new()?;
     let (mut lane, other) = (rig.lane()?, rig.lane()?);
@@ -133,7 +129,6 @@ fn a_reference_tells_an_array_from_its_successor_with_the_same_handle() -> Resul
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_detached_binding_serves_later_launches() -> Result<()> {
     let rig = Rig::new()?;
     let (mut lane, mut array) = (rig.lane()?, rig.array(1)?);
@@ -148,7 +143,6 @@ fn a_detached_binding_serves_later_launches() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_panic_under_a_binding_leaves_everything_usable() -> Result<()> {
     let rig = Rig::new()?;
     let (mut lane, mut other, mut array) = (rig.lane()?, rig.lane()?, rig.array(1)?);
@@ -169,7 +163,7 @@ fn a_panic_under_a_binding_leaves_everything_usable() -> Result<()> {
 
 /// A context, a stream, a module, a reference and an array, with a launch still queued that uses them all.
 fn busy_parts(ctx: Arc<CudaContext>) -> Result<Vec<Box<dyn Any>>> {
-    let module = ctx.load_module(include_str!("../kernels/ordering.ptx").into())?;
+    let module = ctx.load_module(include_str!("../../../kernels/ordering.ptx").into())?;
     let (stream, hold, write) =
         (ctx.new_stream()?, module.load_function("hold")?, module.load_function("write_reference")?);
     let (mut reference, mut array) =
@@ -182,7 +176,6 @@ fn busy_parts(ctx: Arc<CudaContext>) -> Result<Vec<Box<dyn Any>>> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn every_drop_order_ends_cleanly() -> Result<()> {
     let rig = Rig::new()?;
     for order in 0..120 {
@@ -203,5 +196,44 @@ fn every_drop_order_ends_cleanly() -> Result<()> {
         drop(parts);
     }
     assert_eq!(rig.array(7)?.to_vec(&rig.ctx.default_stream())?, [7]);
+    Ok(())
+}
+
+#[test]
+fn with_no_event_to_be_had_uses_are_still_ordered_and_drops_still_wait() -> Result<()> {
+    let rig = Rig::untracked()?;
+    let (mut lane, mut other, mut owner) = (rig.lane()?, rig.lane()?, rig.array(0)?);
+    for (way, value) in WAYS.into_iter().zip(1..) {
+        // SAFETY: `owner` outlives it, and is idle meanwhile. The driver's wait in destroying would hide a missing one.
+        let mut adopted = unsafe { Array::from_raw(&rig.ctx, owner.cu_array()) }?;
+        let fails = |call| {
+            matches!(call, "cuEventCreate" | "cuEventRecord")
+                .then_some(sys::CUresult::CUDA_ERROR_OUT_OF_MEMORY)
+        };
+        driver_double::intercept(fails, || {
+            rig.hold(&other)?;
+            rig.write(way, &mut other, &mut adopted, value)?;
+            rig.hold(&lane)?;
+            rig.read(way, &mut lane, &adopted)?;
+            rig.hold(&lane)?;
+            rig.read(way, &mut lane, &adopted).map(|()| drop(adopted))
+        })?;
+        assert!(lane.is_idle(), "{way:?}");
+        owner.fill(&other.stream, -1).and_then(|()| Ok(other.stream.synchronize()?))?;
+        assert_eq!(lane.result()?, value, "{way:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn storage_that_a_table_shared_is_written_only_after_the_tables_launches() -> Result<()> {
+    let rig = Rig::new()?;
+    let (mut lane, writer, shared) = (rig.lane()?, rig.lane()?, Arc::new(rig.array(7)?));
+    let table = TextureTable::<Cell, _>::new(&lane.stream, [Cell::owned(shared.clone())?])?;
+    rig.hold(&lane)?;
+    typed!(rig.kernels, read_table(&lane.stream, &table, &mut lane.out))?;
+    drop(table);
+    Arc::into_inner(shared).unwrap().fill(&writer.stream, 8)?;
+    assert_eq!(lane.result()?, 7);
     Ok(())
 }

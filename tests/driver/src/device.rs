@@ -1,0 +1,107 @@
+//! The simulated device, and what it knows of the calling thread.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LazyLock, Mutex};
+
+use cudarc::driver::sys::{CUdevice_attribute, CUresult, CUstreamCaptureMode};
+
+use crate::capture::Capture;
+use crate::memory::Memory;
+use crate::streams::{Action, Event, Stream, Work};
+
+pub type Result<T = ()> = std::result::Result<T, CUresult>;
+
+/// Any of the driver's handles. None is reused, so that a use of a dead one is always seen.
+pub type Handle = usize;
+
+pub fn new_handle() -> Handle {
+    static NEXT: AtomicUsize = AtomicUsize::new(0x100);
+    NEXT.fetch_add(8, Ordering::Relaxed)
+}
+
+thread_local! {
+    pub static THREAD: Handle = new_handle();
+    pub static CONTEXT: Cell<Handle> = const { Cell::new(0) };
+    pub static CAPTURE_MODE: Cell<CUstreamCaptureMode> =
+        const { Cell::new(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL) };
+}
+
+#[derive(Default)]
+pub struct Device {
+    /// The primary context, and how often it is retained.
+    pub primary: (Handle, usize),
+    pub contexts: Vec<Handle>,
+    pub memory: Memory,
+    pub streams: HashMap<Handle, Stream>,
+    pub events: HashMap<Handle, Event>,
+    pub work: Work,
+    pub captures: HashMap<Handle, Capture>,
+    pub graphs: HashMap<Handle, Vec<Action>>,
+    /// Each function and reference, by its module and name.
+    pub symbols: HashMap<(Handle, String), Handle>,
+}
+
+impl Device {
+    /// Runs a call on the one device. A panic in it, for a misuse that a GPU might not report, ends the program.
+    pub fn call(call: impl FnOnce(&mut Self) -> Result) -> CUresult {
+        static DEVICE: LazyLock<Mutex<Device>> = LazyLock::new(Mutex::default);
+        call(&mut DEVICE.lock().unwrap()).err().unwrap_or(CUresult::CUDA_SUCCESS)
+    }
+
+    pub fn context(&self) -> Result<Handle> {
+        Some(CONTEXT.get())
+            .filter(|context| self.contexts.contains(context))
+            .ok_or(CUresult::CUDA_ERROR_INVALID_CONTEXT)
+    }
+
+    pub fn new_context(&mut self) -> Handle {
+        self.contexts.push(new_handle());
+        self.contexts[self.contexts.len() - 1]
+    }
+
+    pub fn end_context(&mut self, context: Handle) {
+        self.finish_context(context);
+        self.contexts.retain(|&other| other != context);
+        self.streams.retain(|_, stream| stream.context != context);
+        self.events.retain(|_, event| event.context != context);
+    }
+
+    pub fn symbol(&mut self, module: Handle, name: &str) -> Handle {
+        *self.symbols.entry((module, name.into())).or_insert_with(new_handle)
+    }
+
+    /// A function's module and name.
+    pub fn origin(&self, function: Handle) -> (Handle, String) {
+        self.symbols
+            .iter()
+            .find(|&(_, &handle)| handle == function)
+            .expect("its module was unloaded")
+            .0
+            .clone()
+    }
+}
+
+/// As on an H100.
+pub fn attribute(attribute: CUdevice_attribute) -> i32 {
+    let name = format!("{attribute:?}");
+    let by_suffix = [
+        ("DEPTH_ALTERNATE", 32768),
+        ("_ALTERNATE", 8192),
+        ("CUBEMAP_LAYERED_LAYERS", 2046),
+        ("_LAYERS", 2048),
+        ("TEXTURE1D_WIDTH", 131072),
+        ("2D_WIDTH", 131072),
+        ("2D_HEIGHT", 65536),
+        ("LINEAR_WIDTH", 131072),
+        ("LINEAR_HEIGHT", 65000),
+        ("LINEAR_PITCH", 2097120),
+        ("MAX_PITCH", i32::MAX),
+        ("PITCH_ALIGNMENT", 32),
+        ("TEXTURE_ALIGNMENT", 512),
+        ("_SUPPORTED", 1),
+    ];
+    let usual = if name.contains("3D") { 16384 } else { 32768 };
+    by_suffix.into_iter().find(|(suffix, _)| name.ends_with(suffix)).map_or(usual, |(_, value)| value)
+}

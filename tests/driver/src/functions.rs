@@ -1,0 +1,232 @@
+//! The driver's functions that the double exports, each with its simulation.
+#![allow(non_snake_case, clippy::unit_arg)]
+
+use std::ffi::{CStr, CString, c_char};
+use std::mem::MaybeUninit;
+use std::sync::OnceLock;
+
+use cudarc::driver::sys::CUresourcetype::*;
+use cudarc::driver::sys::CUresult::{self, *};
+use cudarc::driver::sys::{
+    CUDA_ARRAY3D_DESCRIPTOR, CUDA_MEMCPY3D, CUDA_RESOURCE_DESC, CUDA_RESOURCE_VIEW_DESC, CUDA_TEXTURE_DESC,
+    CUdevice_attribute, CUstreamCaptureMode,
+};
+
+use crate::copies::Rows;
+use crate::device::{CAPTURE_MODE, CONTEXT, Device, Handle, Result, attribute, new_handle};
+use crate::kernels::Parameters;
+use crate::memory::Texture;
+use crate::streams::{Event, Kind, Recorded, Task};
+
+type Out<'a, T> = &'a mut MaybeUninit<T>;
+
+fn give<T>(out: Out<'_, T>, value: T) -> Result {
+    out.write(value);
+    Ok(())
+}
+
+fn text(name: *const c_char) -> String {
+    // SAFETY: the driver's caller passes a C string.
+    unsafe { CStr::from_ptr(name) }.to_string_lossy().into()
+}
+
+/// Exports each function. Its simulation is an expression that may use the device under the name given first.
+macro_rules! export {
+    ($gpu:ident; $($function:ident($($argument:ident: $type:ty),*) => $simulation:expr;)*) => {$(
+        #[unsafe(no_mangle)]
+        #[allow(unused_variables)]
+        unsafe extern "C" fn $function($($argument: $type),*) -> CUresult {
+            if let Some(code) = crate::run_hook(stringify!($function)) {
+                return code;
+            }
+            if !crate::is_real() {
+                return Device::call(|$gpu| $simulation);
+            }
+            type Function = unsafe extern "C" fn($($type),*) -> CUresult;
+            static REAL: OnceLock<Function> = OnceLock::new();
+            let real = REAL.get_or_init(|| {
+                let address = crate::real_function(&CString::new(stringify!($function)).unwrap());
+                // SAFETY: the real function has this signature.
+                unsafe { std::mem::transmute::<_, Function>(address) }
+            });
+            // SAFETY: the arguments are the caller's.
+            unsafe { real($($argument),*) }
+        }
+    )*};
+}
+
+export! { gpu;
+    cuInit(flags: u32) => Ok(());
+    cuDriverGetVersion(out: Out<i32>) => give(out, 13000);
+    cuDeviceGetCount(out: Out<i32>) => give(out, 1);
+    cuDeviceGet(out: Out<i32>, ordinal: i32) => give(out, ordinal);
+    cuDeviceGetAttribute(out: Out<i32>, which: CUdevice_attribute, device: i32) => give(out, attribute(which));
+    cuDeviceGetTexture1DLinearMaxWidth(out: Out<usize>, format: u32, channels: u32, device: i32) => give(out, 1 << 28);
+    cuDevicePrimaryCtxRetain(out: Out<Handle>, device: i32) => {
+        gpu.primary = (if gpu.primary.1 == 0 { gpu.new_context() } else { gpu.primary.0 }, gpu.primary.1 + 1);
+        give(out, gpu.primary.0)
+    };
+    cuDevicePrimaryCtxRelease_v2(device: i32) => {
+        gpu.primary.1 -= 1;
+        if gpu.primary.1 == 0 {
+            gpu.end_context(gpu.primary.0);
+        }
+        Ok(())
+    };
+    cuCtxCreate_v4(out: Out<Handle>, parameters: usize, flags: u32, device: i32) => {
+        CONTEXT.set(gpu.new_context());
+        give(out, CONTEXT.get())
+    };
+    cuCtxDestroy_v2(context: Handle) => done(gpu.end_context(context));
+    cuCtxGetId(context: Handle, out: Out<usize>) => give(out, context);
+    cuCtxGetCurrent(out: Out<Handle>) => give(out, CONTEXT.get());
+    cuCtxSetCurrent(context: Handle) => done(CONTEXT.set(context));
+    cuCtxSynchronize() => gpu.break_captures(|_| true).and(gpu.context()).map(|context| gpu.finish_context(context));
+
+    cuStreamCreate(out: Out<Handle>, flags: u32) => give(out, gpu.new_stream(Kind::NonBlocking)?);
+    cuStreamDestroy_v2(stream: Handle) => done(gpu.streams.remove(&stream));
+    cuStreamQuery(stream: Handle) => gpu.stream_step(stream).and_then(|step| gpu.query(step));
+    cuStreamSynchronize(stream: Handle) => gpu.stream_step(stream).map(|step| gpu.finish(vec![step]));
+    cuStreamWaitEvent(stream: Handle, event: Handle, flags: u32) => gpu.wait(stream, event);
+    cuEventCreate(out: Out<Handle>, flags: u32) => {
+        let (handle, context) = (new_handle(), gpu.context()?);
+        gpu.events.insert(handle, Event { context, recorded: Recorded::Never });
+        give(out, handle)
+    };
+    cuEventDestroy_v2(event: Handle) => done(gpu.events.remove(&event).expect("the event was destroyed before"));
+    cuEventRecord(event: Handle, stream: Handle) => gpu.record(event, stream);
+    cuEventQuery(event: Handle) => gpu.event_step(event).and_then(|step| gpu.query(step));
+    cuEventSynchronize(event: Handle) => gpu.event_step(event).map(|step| gpu.finish(vec![step]));
+
+    cuThreadExchangeStreamCaptureMode(mode: &mut CUstreamCaptureMode) => {
+        *mode = CAPTURE_MODE.replace(*mode);
+        Ok(())
+    };
+    cuStreamBeginCapture_v2(stream: Handle, mode: CUstreamCaptureMode) => gpu.begin_capture(stream, mode);
+    cuStreamEndCapture(stream: Handle, out: Out<Handle>) => give(out, gpu.end_capture(stream)?);
+    cuStreamIsCapturing(stream: Handle, out: Out<u32>) => {
+        let stream = gpu.stream(stream)?;
+        gpu.implicit_capture(stream).map_or(Ok(()), |_| Err(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT))?;
+        give(out, gpu.streams[&stream].capture.is_some().into())
+    };
+    cuGraphInstantiateWithFlags(out: Out<Handle>, graph: Handle, flags: u64) => give(out, graph);
+    cuGraphLaunch(graph: Handle, stream: Handle) => {
+        let mut actions = gpu.graphs[&graph].clone().into_iter();
+        actions.try_for_each(|action| gpu.submit(stream, Task::Run(action), None).map(drop))
+    };
+    cuGraphExecDestroy(graph: Handle) => Ok(());
+    cuGraphDestroy(graph: Handle) => done(gpu.graphs.remove(&graph));
+
+    cuMemAlloc_v2(out: Out<usize>, bytes: usize) => give(out, allocating(gpu)?.memory.allocate(bytes)?);
+    cuMemAllocPitch_v2(out: Out<usize>, pitch: Out<usize>, width: usize, height: usize, access: u32) => {
+        let pitch = *pitch.write(width.next_multiple_of(512));
+        give(out, allocating(gpu)?.memory.allocate(pitch * height)?)
+    };
+    cuMemFree_v2(address: usize) => done(allocating(gpu)?.memory.free(address));
+    cuMemAllocAsync(out: Out<usize>, bytes: usize, stream: Handle) => give(out, gpu.memory.allocate(bytes)?);
+    cuMemFreeAsync(address: usize, stream: Handle) => gpu.queue(stream, move |memory| memory.free(address));
+    cuMemHostAlloc(out: Out<usize>, bytes: usize, flags: u32) => give(out, allocating(gpu)?.memory.pin(bytes)?);
+    cuMemFreeHost(address: usize) => done(allocating(gpu)?.memory.free(address));
+    cuPointerGetAttributes(count: u32, attributes: usize, out: &mut Out<u32>, address: usize) => {
+        give(out, gpu.memory.knows(address).into())
+    };
+    cuArray3DCreate_v2(out: Out<Handle>, descriptor: &CUDA_ARRAY3D_DESCRIPTOR) => {
+        give(out, allocating(gpu)?.memory.new_array(*descriptor, 0)?)
+    };
+    cuArray3DGetDescriptor_v2(out: Out<CUDA_ARRAY3D_DESCRIPTOR>, array: Handle) => {
+        give(out, gpu.memory.array(array).descriptor)
+    };
+    cuArrayDestroy(array: Handle) => done(allocating(gpu)?.memory.destroy_array(array));
+    cuMipmappedArrayCreate(out: Out<Handle>, descriptor: &CUDA_ARRAY3D_DESCRIPTOR, levels: u32) => {
+        give(out, allocating(gpu)?.memory.new_chain(*descriptor, levels as usize)?)
+    };
+    cuMipmappedArrayGetLevel(out: Out<Handle>, chain: Handle, level: u32) => {
+        give(out, gpu.memory.chains[&chain][level as usize])
+    };
+    cuMipmappedArrayDestroy(chain: Handle) => {
+        let levels = allocating(gpu)?.memory.chains.remove(&chain).expect("the chain was destroyed before");
+        done(levels.into_iter().for_each(|level| gpu.memory.destroy_array(level)))
+    };
+
+    cuMemsetD8Async(address: usize, value: u8, bytes: usize, stream: Handle) => {
+        gpu.queue(stream, move |memory| memory.bytes(address, bytes).fill(value))
+    };
+    cuMemcpyHtoDAsync_v2(to: usize, from: usize, bytes: usize, stream: Handle) => copy(gpu, to, from, bytes, stream);
+    cuMemcpyDtoHAsync_v2(to: usize, from: usize, bytes: usize, stream: Handle) => copy(gpu, to, from, bytes, stream);
+    cuMemcpyDtoDAsync_v2(to: usize, from: usize, bytes: usize, stream: Handle) => copy(gpu, to, from, bytes, stream);
+    cuMemcpy3DAsync_v2(copy: &CUDA_MEMCPY3D, stream: Handle) => gpu.copy_3d(copy, stream);
+    // Its descriptor has the contexts where the other has reserved fields.
+    cuMemcpy3DPeerAsync(copy: &CUDA_MEMCPY3D, stream: Handle) => gpu.copy_3d(copy, stream);
+
+    cuTexObjectCreate(
+        out: Out<Handle>,
+        resource: &CUDA_RESOURCE_DESC,
+        sampler: &CUDA_TEXTURE_DESC,
+        view: Option<&CUDA_RESOURCE_VIEW_DESC>
+    ) => {
+        let texture = Texture { resource: *resource, sampler: *sampler };
+        if view.is_some_and(|view| view.lastMipmapLevel as usize >= gpu.memory.array(texture.first()).levels.max(1)) {
+            return Err(CUDA_ERROR_INVALID_VALUE);
+        }
+        give(out, allocating(gpu)?.memory.new_object(texture))
+    };
+    cuSurfObjectCreate(out: Out<Handle>, resource: &CUDA_RESOURCE_DESC) => {
+        let surface = Texture { resource: *resource, ..Texture::over(CU_RESOURCE_TYPE_ARRAY, 0) };
+        give(out, allocating(gpu)?.memory.new_object(surface))
+    };
+    cuTexObjectDestroy(object: Handle) => done(allocating(gpu)?.memory.textures.remove(&object));
+    cuSurfObjectDestroy(object: Handle) => done(allocating(gpu)?.memory.textures.remove(&object));
+    cuTexObjectGetResourceDesc(out: Out<CUDA_RESOURCE_DESC>, object: Handle) => {
+        give(out, gpu.memory.object(object)?.resource)
+    };
+    cuTexObjectGetTextureDesc(out: Out<CUDA_TEXTURE_DESC>, object: Handle) => give(out, gpu.memory.object(object)?.sampler);
+
+    cuModuleLoadData(out: Out<Handle>, image: usize) => gpu.context().and_then(|_| give(out, new_handle()));
+    cuModuleUnload(module: Handle) => done(allocating(gpu)?.symbols.retain(|(owner, _), _| *owner != module));
+    cuModuleGetFunction(out: Out<Handle>, module: Handle, name: *const c_char) => give(out, gpu.symbol(module, &text(name)));
+    cuModuleGetTexRef(out: Out<Handle>, module: Handle, name: *const c_char) => give(out, gpu.symbol(module, &text(name)));
+    cuModuleGetSurfRef(out: Out<Handle>, module: Handle, name: *const c_char) => give(out, gpu.symbol(module, &text(name)));
+    cuFuncGetModule(out: Out<Handle>, function: Handle) => give(out, gpu.origin(function).0);
+    cuFuncGetAttribute(out: Out<i32>, attribute: u32, function: Handle) => give(out, 1024);
+    cuLaunchKernel(
+        function: Handle,
+        grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32, shared_bytes: u32,
+        stream: Handle,
+        parameters: Parameters,
+        extra: usize
+    ) => gpu.launch(function, stream, parameters);
+
+    cuSurfRefSetArray(reference: Handle, array: Handle, flags: u32) => bind(gpu, reference, array, true);
+    cuTexRefSetArray(reference: Handle, array: Handle, flags: u32) => bind(gpu, reference, array, true);
+    cuTexRefSetAddress2D_v3(reference: Handle, rows: usize, address: usize, pitch: usize) => {
+        bind(gpu, reference, address, false)
+    };
+    cuTexRefSetFormat(reference: Handle, format: u32, channels: i32) => Ok(());
+    cuTexRefSetFlags(reference: Handle, flags: u32) => Ok(());
+    cuTexRefSetAddressMode(reference: Handle, axis: i32, mode: u32) => Ok(());
+    cuTexRefSetBorderColor(reference: Handle, color: usize) => Ok(());
+    cuTexRefSetFilterMode(reference: Handle, mode: u32) => Ok(());
+    cuTexRefSetMaxAnisotropy(reference: Handle, samples: u32) => Ok(());
+    cuTexRefSetMipmapFilterMode(reference: Handle, mode: u32) => Ok(());
+    cuTexRefSetMipmapLevelBias(reference: Handle, bias: f32) => Ok(());
+    cuTexRefSetMipmapLevelClamp(reference: Handle, min: f32, max: f32) => Ok(());
+}
+
+fn done<T>(_: T) -> Result {
+    Ok(())
+}
+
+/// The device, for a call that makes or frees something in the current context.
+fn allocating(gpu: &mut Device) -> Result<&mut Device> {
+    gpu.context()?;
+    gpu.forbid_in_captures().map(|()| gpu)
+}
+
+fn copy(gpu: &mut Device, to: usize, from: usize, bytes: usize, stream: Handle) -> Result {
+    gpu.copy(stream, Rows::flat(from), Rows::flat(to), [bytes, 1, 1])
+}
+
+fn bind(gpu: &mut Device, reference: Handle, memory: Handle, is_array: bool) -> Result {
+    let kind = if is_array { CU_RESOURCE_TYPE_ARRAY } else { CU_RESOURCE_TYPE_PITCH2D };
+    done(gpu.memory.textures.insert(reference, Texture::over(kind, memory)))
+}

@@ -1,0 +1,160 @@
+//! Linear memory, arrays, and the objects and references over them. Freeing never waits, as no document says that it
+//! does, and work that then touches what was freed ends the program.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use cudarc::driver::sys::CUarray_format::*;
+use cudarc::driver::sys::{
+    self, CUDA_ARRAY3D_DESCRIPTOR, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUresourcetype, CUresult,
+};
+
+use crate::device::{Handle, Result, new_handle};
+
+const MAX_BYTES: usize = 1 << 30;
+/// What new memory holds.
+pub const GARBAGE: u8 = 0xcd;
+
+/// Packed rows in linear memory.
+#[derive(Clone, Copy)]
+pub struct Array {
+    pub descriptor: CUDA_ARRAY3D_DESCRIPTOR,
+    pub address: usize,
+    /// Those of its chain, or 0 for a plain array.
+    pub levels: usize,
+}
+
+impl Array {
+    pub fn is_layered(&self) -> bool {
+        self.descriptor.Flags & (sys::CUDA_ARRAY3D_LAYERED | sys::CUDA_ARRAY3D_CUBEMAP) != 0
+    }
+
+    /// The bytes of a row and of a slice. A compressed row is one of blocks.
+    pub fn pitches(&self) -> [usize; 2] {
+        let CUDA_ARRAY3D_DESCRIPTOR { Width: width, Height: height, Format: format, .. } = self.descriptor;
+        let channels = self.descriptor.NumChannels as usize;
+        let (side, bytes) = match format {
+            CU_AD_FORMAT_UNSIGNED_INT8 | CU_AD_FORMAT_SIGNED_INT8 => (1, channels),
+            CU_AD_FORMAT_UNSIGNED_INT16 | CU_AD_FORMAT_SIGNED_INT16 | CU_AD_FORMAT_HALF => (1, 2 * channels),
+            CU_AD_FORMAT_UNSIGNED_INT32 | CU_AD_FORMAT_SIGNED_INT32 | CU_AD_FORMAT_FLOAT => (1, 4 * channels),
+            CU_AD_FORMAT_BC1_UNORM | CU_AD_FORMAT_BC4_UNORM | CU_AD_FORMAT_BC4_SNORM => (4, 8),
+            _ => (4, 16),
+        };
+        let row = width.div_ceil(side) * bytes;
+        [row, row * height.max(1).div_ceil(side)]
+    }
+}
+
+/// What an object or a bound reference reads.
+#[derive(Clone, Copy)]
+pub struct Texture {
+    pub resource: CUDA_RESOURCE_DESC,
+    pub sampler: CUDA_TEXTURE_DESC,
+}
+
+// SAFETY: its pointers are only handles.
+unsafe impl Send for Texture {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Texture {}
+
+impl Texture {
+    /// `first` is the handle or the address, with which each kind of resource starts.
+    pub fn over(kind: CUresourcetype, first: Handle) -> Self {
+        // SAFETY: both are made of numbers, and of enums with a variant 0.
+        let mut texture: Self = unsafe { std::mem::zeroed() };
+        (texture.resource.resType, texture.resource.res.linear.devPtr) = (kind, first as u64);
+        texture
+    }
+
+    pub fn first(&self) -> Handle {
+        // SAFETY: each kind of resource starts with eight bytes of a handle or an address.
+        unsafe { self.resource.res.linear.devPtr as Handle }
+    }
+}
+
+#[derive(Default)]
+pub struct Memory {
+    /// Device memory by a made-up address, and pinned memory by its own.
+    blocks: BTreeMap<usize, Vec<u8>>,
+    pub arrays: HashMap<Handle, Array>,
+    pub chains: HashMap<Handle, Vec<Handle>>,
+    pub textures: HashMap<Handle, Texture>,
+}
+
+impl Memory {
+    pub fn allocate(&mut self, bytes: usize) -> Result<usize> {
+        // Above every address of the host.
+        static NEXT: AtomicUsize = AtomicUsize::new(1 << 60);
+        let block = new_block(bytes)?;
+        let address = NEXT.fetch_add((bytes + 1).next_multiple_of(512), Ordering::Relaxed);
+        self.blocks.insert(address, block);
+        Ok(address)
+    }
+
+    pub fn pin(&mut self, bytes: usize) -> Result<usize> {
+        let mut block = new_block(bytes)?;
+        let address = block.as_mut_ptr().expose_provenance();
+        self.blocks.insert(address, block);
+        Ok(address)
+    }
+
+    pub fn free(&mut self, address: usize) {
+        self.blocks.remove(&address).expect("it was freed before");
+    }
+
+    pub fn knows(&self, address: usize) -> bool {
+        self.blocks.range(..=address).next_back().is_some_and(|(start, block)| address < start + block.len())
+    }
+
+    pub fn bytes(&mut self, address: usize, length: usize) -> &mut [u8] {
+        let block = self.blocks.range_mut(..=address).next_back();
+        let bytes = block.and_then(|(start, block)| block.get_mut(address - start..address - start + length));
+        bytes.expect("work touched memory that was freed, or went past its end")
+    }
+
+    pub fn new_array(&mut self, descriptor: CUDA_ARRAY3D_DESCRIPTOR, levels: usize) -> Result<Handle> {
+        let (handle, mut array) = (new_handle(), Array { descriptor, address: 0, levels });
+        array.address = self.allocate(array.pitches()[1] * descriptor.Depth.max(1))?;
+        self.arrays.insert(handle, array);
+        Ok(handle)
+    }
+
+    pub fn new_chain(&mut self, base: CUDA_ARRAY3D_DESCRIPTOR, levels: usize) -> Result<Handle> {
+        let is_layered = Array { descriptor: base, address: 0, levels }.is_layered();
+        let arrays = (0..levels).map(|level| {
+            let shrink = |length: usize| (length >> level).max(length.min(1));
+            let depth = if is_layered { base.Depth } else { shrink(base.Depth) };
+            let (width, height) = (shrink(base.Width), shrink(base.Height));
+            self.new_array(
+                CUDA_ARRAY3D_DESCRIPTOR { Width: width, Height: height, Depth: depth, ..base },
+                levels,
+            )
+        });
+        let (handle, arrays) = (new_handle(), arrays.collect::<Result<_>>()?);
+        self.chains.insert(handle, arrays);
+        Ok(handle)
+    }
+
+    pub fn array(&self, handle: Handle) -> Array {
+        *self.arrays.get(&handle).expect("the array was destroyed")
+    }
+
+    pub fn destroy_array(&mut self, handle: Handle) {
+        self.free(self.array(handle).address);
+        self.arrays.remove(&handle);
+    }
+
+    pub fn new_object(&mut self, texture: Texture) -> Handle {
+        let handle = new_handle();
+        self.textures.insert(handle, texture);
+        handle
+    }
+
+    pub fn object(&self, handle: Handle) -> Result<Texture> {
+        self.textures.get(&handle).copied().ok_or(CUresult::CUDA_ERROR_INVALID_VALUE)
+    }
+}
+
+fn new_block(bytes: usize) -> Result<Vec<u8>> {
+    if bytes > MAX_BYTES { Err(CUresult::CUDA_ERROR_OUT_OF_MEMORY) } else { Ok(vec![GARBAGE; bytes]) }
+}

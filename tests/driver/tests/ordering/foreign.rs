@@ -1,0 +1,92 @@
+//! Arrays that other code made.
+
+use texref::cudarc::driver::sys;
+use texref::prelude::*;
+use texref::{Error, Result};
+
+use crate::rig::*;
+
+type Layers = CudaArray<i32, D2Layered>;
+
+/// Three layers, each full of its number plus `first`.
+fn layers(side: usize, first: i32) -> Vec<i32> {
+    (first..first + 3).flat_map(|value| vec![value; side * side]).collect()
+}
+
+fn read_layers(rig: &Rig, lane: &mut Lane, from: &impl texref::Input<Stack>) -> Result<Vec<i32>> {
+    let read = |layer| {
+        typed!(rig.kernels, read_layer(&lane.stream, from, layer, &mut lane.out)).and_then(|()| lane.result())
+    };
+    (0..3).map(read).collect()
+}
+
+#[test]
+fn a_texture_over_a_level_of_a_layered_chain_reads_each_layer_as_it_is_now() -> Result<()> {
+    let rig = Rig::new()?;
+    let mut lane = rig.lane()?;
+    let mut chain = CudaMipmappedArray::<i32, D2Layered>::zeros(&lane.stream, [16, 16, 3], 3)?;
+    for (level, side) in [16, 8, 4].into_iter().enumerate() {
+        // SAFETY: the chain outlives it, and all work on both is on one stream.
+        let adopted = unsafe { Layers::from_raw(&rig.ctx, chain.level(level)?.cu_array()) }?;
+        for first in [side as i32, -7] {
+            chain.level_mut(level)?.copy_from(&lane.stream, &layers(side, first))?;
+            assert_eq!(read_layers(&rig, &mut lane, &adopted)?, layers(1, first), "level {level}");
+        }
+        assert!(Stack::owned(adopted).unwrap_err().to_string().starts_with("the array is one level"));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_plain_layered_array_is_read_where_it_is() -> Result<()> {
+    let rig = Rig::new()?;
+    let mut lane = rig.lane()?;
+    let mut owner = Layers::zeros(&lane.stream, [16, 16, 3])?;
+    // SAFETY: the owner outlives it, and all work on both is on one stream.
+    let adopted = Stack::owned(unsafe { Layers::from_raw(&rig.ctx, owner.cu_array()) }?)?;
+    assert_eq!(adopted.object(&lane.stream)?.resource()?, texref::Resource::Array(owner.cu_array()));
+    owner.copy_from(&lane.stream, &layers(16, 4))?;
+    assert_eq!(read_layers(&rig, &mut lane, &adopted)?, layers(1, 4));
+    Ok(())
+}
+
+#[test]
+fn the_copy_of_a_level_is_ordered_as_the_level_is() -> Result<()> {
+    let rig = Rig::new()?;
+    let (mut slow, mut quick) = (rig.lane()?, rig.lane()?);
+    let mut chain = CudaMipmappedArray::<i32, D2Layered>::zeros(&slow.stream, [2, 2, 3], 2)?;
+    for first in [10, 20] {
+        chain.level_mut(1)?.copy_from(&quick.stream, &layers(1, first))?;
+        // The slow stream makes the copy, and reads it long after.
+        rig.hold(&slow)?;
+        typed!(rig.kernels, read_layer(&slow.stream, chain.level(1)?, 0, &mut slow.out))?;
+        rig.hold(&slow)?;
+        typed!(rig.kernels, read_layer(&slow.stream, chain.level(1)?, 2, &mut slow.out))?;
+        assert_eq!(read_layers(&rig, &mut quick, &chain.level(1)?)?, layers(1, first));
+        chain.level_mut(1)?.fill(&quick.stream, 0)?;
+        assert_eq!(read_layers(&rig, &mut quick, &chain.level(1)?)?, [0; 3]);
+        assert_eq!(slow.result()?, first + 2);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_sparse_array_is_refused() -> Result<()> {
+    let (rig, mut array) = (Rig::new()?, std::ptr::null_mut());
+    let descriptor = sys::CUDA_ARRAY3D_DESCRIPTOR {
+        Width: 512,
+        Height: 512,
+        Depth: 0,
+        Format: sys::CUarray_format::CU_AD_FORMAT_SIGNED_INT32,
+        NumChannels: 1,
+        Flags: sys::CUDA_ARRAY3D_SPARSE,
+    };
+    // SAFETY: both pointers are valid, and the rig's context is current.
+    unsafe { sys::cuArray3DCreate_v2(&mut array, &descriptor) }.result()?;
+    // SAFETY: the array is of that context, and is destroyed only later.
+    let refusal: Option<Error> = unsafe { CudaArray::<i32, D2>::from_raw(&rig.ctx, array) }.err();
+    // SAFETY: nothing has it any more.
+    unsafe { sys::cuArrayDestroy(array) }.result()?;
+    assert!(refusal.is_some_and(|error| error.to_string().starts_with("the array is sparse")));
+    Ok(())
+}
