@@ -8,10 +8,8 @@ use std::{env, fs, io};
 use clap::Parser;
 use serde_json::Value;
 
-const MAX_BYTES: u64 = 50 << 20;
 const RUNNER: &str = "run.sh";
-/// Cargo's kinds of target, and the bundle's folder for each.
-const KINDS: [(&str, &str); 3] = [("test", "tests"), ("example", "examples"), ("bench", "benches")];
+const FOLDERS: [&str; 3] = ["tests", "examples", "benches"];
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -49,7 +47,7 @@ fn bundle(out: &Path, names: &[String]) -> Result<u64> {
         return Err(format!("{} is neither empty nor an earlier bundle", out.display()).into());
     }
     let programs = build(names)?;
-    for (_, folder) in KINDS {
+    for folder in FOLDERS {
         if is_bundle {
             fs::remove_dir_all(out.join(folder))?;
         }
@@ -62,52 +60,55 @@ fn bundle(out: &Path, names: &[String]) -> Result<u64> {
     if let Some(samples) = env::var_os("TEXREF_SAMPLES") {
         bytes += copy_folder(samples.as_ref(), &out.join("samples"))?;
     }
-    if bytes > MAX_BYTES {
-        return Err(format!("the bundle has {bytes} bytes, over the limit of {MAX_BYTES}").into());
-    }
     Ok(bytes)
 }
 
-/// Builds the chosen programs, and returns each one's path and its place in the bundle.
+/// A target that belongs in a bundle.
+struct Program<'a> {
+    package: &'a str,
+    name: &'a str,
+    folder: &'static str,
+    /// The cargo command that builds it.
+    command: [&'a str; 3],
+}
+
+impl<'a> Program<'a> {
+    fn of(package: &'a str, target: &'a Value) -> Option<Self> {
+        let name = target["name"].as_str()?;
+        let (folder, command) = match (package, target["kind"][0].as_str()?) {
+            ("texref", "test") if name.starts_with("gpu") => ("tests", ["build", "--test", name]),
+            ("driver-tests", "test") => ("tests", ["build", "--test", name]),
+            ("texref-core", "lib") => ("tests", ["test", "--no-run", "--lib"]),
+            ("texref", "example") => ("examples", ["build", "--example", name]),
+            ("texref", "bench") => ("benches", ["build", "--bench", name]),
+            _ => return None,
+        };
+        Some(Self { package, name, folder, command })
+    }
+
+    /// Returns its path, and its place in the bundle.
+    fn build(&self) -> Result<(PathBuf, PathBuf)> {
+        let options = ["--profile=bundle", "--all-features", "--message-format=json-render-diagnostics"];
+        let events = cargo(&[&self.command[..], &["--package", self.package], &options].concat())?;
+        let executable = events.iter().find_map(|event| event["executable"].as_str());
+        Ok((executable.ok_or("cargo built no program")?.into(), Path::new(self.folder).join(self.name)))
+    }
+}
+
+/// Builds the programs of those names, or all if there is none.
 fn build(names: &[String]) -> Result<Vec<(PathBuf, PathBuf)>> {
     let metadata = cargo(&["metadata", "--no-deps", "--format-version=1"])?;
-    let packages = metadata[0]["packages"].as_array().ok_or("cargo listed no packages")?;
-    let package = packages.iter().find(|package| package["name"] == "texref").ok_or("texref is missing")?;
-    let mut chosen: Vec<_> =
-        package["targets"].as_array().into_iter().flatten().filter_map(program).collect();
-    if let Some(unknown) = names.iter().find(|&name| chosen.iter().all(|(.., known)| known != name)) {
-        return Err(format!("there is no GPU test, example or benchmark `{unknown}`").into());
-    }
-    chosen.retain(|(.., name)| names.is_empty() || names.iter().any(|wanted| wanted == name));
-
-    let mut arguments = vec!["build", "--package=texref"];
-    let selectors: Vec<_> = chosen.iter().map(|(kind, _, name)| format!("--{kind}={name}")).collect();
-    arguments.extend(selectors.iter().map(String::as_str));
     let mut programs = Vec::new();
-    for (executable, target) in executables(&arguments)? {
-        programs.extend(program(&target).map(|(_, folder, name)| (executable, Path::new(folder).join(name))));
+    for package in metadata[0]["packages"].as_array().ok_or("cargo listed no packages")? {
+        let (name, targets) = (package["name"].as_str().unwrap_or_default(), package["targets"].as_array());
+        programs.extend(targets.into_iter().flatten().filter_map(|target| Program::of(name, target)));
     }
-    if names.is_empty() {
-        let units = executables(&["test", "--no-run", "--package=texref-core", "--lib"])?;
-        programs.extend(units.into_iter().map(|(executable, _)| (executable, "tests/core_units".into())));
+    let known: Vec<_> = programs.iter().map(|program| program.name).collect();
+    if let Some(unknown) = names.iter().find(|name| !known.contains(&name.as_str())) {
+        return Err(format!("there is no program `{unknown}`; choose among {}", known.join(", ")).into());
     }
-    Ok(programs)
-}
-
-/// Runs a cargo command in the bundle's profile, and returns each program that it built, with its target.
-fn executables(command: &[&str]) -> Result<Vec<(PathBuf, Value)>> {
-    let options = ["--profile=bundle", "--all-features", "--message-format=json-render-diagnostics"];
-    let built = cargo(&[command, &options].concat())?.into_iter();
-    Ok(built
-        .filter_map(|event| Some((event["executable"].as_str()?.into(), event["target"].clone())))
-        .collect())
-}
-
-/// A target's kind, folder and name, if it belongs in a bundle.
-fn program(target: &Value) -> Option<(&'static str, &'static str, &str)> {
-    let (kind, folder) = KINDS.into_iter().find(|&(kind, _)| target["kind"][0] == kind)?;
-    let name = target["name"].as_str()?;
-    (kind != "test" || name.starts_with("gpu")).then_some((kind, folder, name))
+    programs.retain(|program| names.is_empty() || names.iter().any(|name| name == program.name));
+    programs.iter().map(Program::build).collect()
 }
 
 /// Runs cargo, and parses each line that it prints.
