@@ -10,8 +10,9 @@ const ONE_BLOCK: LaunchConfig =
 
 pub fn rows(bench: &mut Bench) -> Result {
     let rows @ [over_objects, over_storage, over_reference] =
-        &["objects", "storage", "an unchanged reference"].map(|what| {
-            Row::new(format!("kernels! launch over {what}"), "bare launch").target(1.0 / 1.1).calls(200)
+        // A launch over storage records an event.
+        &[("objects", 1.1), ("storage", 1.15), ("an unchanged reference", 1.15)].map(|(what, time)| {
+            Row::new(format!("kernels! launch over {what}"), "bare launch").target(1.0 / time).calls(200)
         });
     if !rows.iter().any(|row| bench.wants(row)) {
         return Ok(());

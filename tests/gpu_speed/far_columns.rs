@@ -3,15 +3,15 @@
 use texref::prelude::*;
 use texref::{Bc7, PinnedBuffer, Result};
 
-use crate::rig::{Warm, assert_same_bits, indices, noise, read_by_driver};
-use crate::support::second_context;
+use crate::rig::{assert_same_bits, indices, noise, read_by_driver};
+use crate::support::{gpu, second_context};
 
 type Wide = [u32; 4];
 
 #[test]
 #[ignore = "needs a GPU"]
 fn a_box_far_along_a_level_goes_each_way() -> Result<()> {
-    let stream = &Warm::new()?;
+    let stream = &gpu();
     let far_context = second_context().default_stream();
     let mut chain = CudaMipmappedArray::<Wide, D2Layered>::zeros(stream, [30_650, 160, 2], 2)?;
     // At the edge of the direct way; small; in several bands; and large enough to be staged.
@@ -45,7 +45,7 @@ fn a_box_far_along_a_level_goes_each_way() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 fn so_do_blocks_from_one_level_to_another() -> Result<()> {
-    let stream = &Warm::new()?;
+    let stream = &gpu();
     let (large, mut small) = (noise::<Bc7>(8192 * 2), noise::<Bc7>(4096));
     let mut chain = CudaMipmappedArray::<Bc7, D2>::from_levels(stream, [32_768, 8], &[&large, &small])?;
     let (from, to) = chain.split_levels(0, 1)?;
@@ -58,7 +58,7 @@ fn so_do_blocks_from_one_level_to_another() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 fn a_staged_level_of_few_long_rows_arrives() -> Result<()> {
-    let (stream, texels) = (&Warm::new()?, noise::<Wide>(30_650 * 15));
+    let (stream, texels) = (&gpu(), noise::<Wide>(30_650 * 15));
     let chain = CudaMipmappedArray::<Wide, D2Layered>::from_levels(stream, [30_650, 3, 5], &[&texels])?;
     assert_same_bits(&read_by_driver(stream, chain.level(0)?)?, &texels, "upload");
     assert_same_bits(&chain.level(0)?.to_vec(stream)?, &texels, "download");

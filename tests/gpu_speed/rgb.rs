@@ -51,7 +51,7 @@ where
 #[test]
 #[ignore = "needs a GPU"]
 fn any_width_round_trips_exactly_from_host_and_device() -> Result<()> {
-    let stream = &Warm::new()?;
+    let stream = &gpu();
     every_size(stream, u8::MAX)?;
     every_size(stream, u16::MAX)?;
     every_size(stream, f16::ONE)?;

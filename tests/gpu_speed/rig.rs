@@ -1,41 +1,12 @@
 //! What these tests share.
 
-use std::ops::Deref;
 use std::sync::Arc;
 
 use bytemuck::Pod;
 use texref::prelude::*;
 use texref::{Result, Texels};
 
-use crate::support::{gpu, size_of_extent};
-
-/// A stream whose context stages large copies from the first one on. Dropping it releases the context's caches.
-pub struct Warm(Arc<CudaStream>);
-
-impl Warm {
-    pub fn new() -> Result<Self> {
-        Self::on(gpu())
-    }
-
-    pub fn on(stream: Arc<CudaStream>) -> Result<Self> {
-        CudaArray::<u8, D2>::from_slice(&stream, [8192, 8200], &vec![0; 8192 * 8200])?;
-        Ok(Self(stream))
-    }
-}
-
-impl Deref for Warm {
-    type Target = Arc<CudaStream>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
-impl Drop for Warm {
-    fn drop(&mut self) {
-        texref::release_caches(self.0.context()).unwrap();
-    }
-}
+use crate::support::size_of_extent;
 
 /// Texels of random bits.
 pub fn noise<T: Pod>(count: usize) -> Vec<T> {

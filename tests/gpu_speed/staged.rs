@@ -1,5 +1,6 @@
 //! Large pageable copies, which pass through pinned memory.
 
+use std::sync::Arc;
 use std::thread;
 
 use texref::cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
@@ -9,7 +10,7 @@ use texref::{ArrayShape, Result};
 use crate::rig::*;
 use crate::support::{gpu, second_context, size_of_extent};
 
-fn round_trip<T: Texel, S: ArrayShape>(stream: &Warm, extent: S::Extent) -> Result<()> {
+fn round_trip<T: Texel, S: ArrayShape>(stream: &Arc<CudaStream>, extent: S::Extent) -> Result<()> {
     let texels = noise::<T>(size_of_extent(S::KIND, extent.as_ref()).iter().product());
     let array = CudaArray::<T, S>::from_slice(stream, extent, &texels)?;
     assert_same_bits(&read_by_driver(stream, &array)?, &texels, ("upload", &array));
@@ -29,7 +30,7 @@ fn workers() -> usize {
 #[test]
 #[ignore = "needs a GPU"]
 fn every_shape_and_texel_size_arrives() -> Result<()> {
-    let stream = &Warm::new()?;
+    let stream = &gpu();
     round_trip::<[f32; 4], D1>(stream, [131_072])?;
     round_trip::<u8, D2>(stream, [7001, 3001])?;
     round_trip::<[u32; 4], D2>(stream, [100_003, 3])?;
@@ -53,7 +54,7 @@ fn every_shape_and_texel_size_arrives() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 fn regions_and_strides_leave_the_rest_alone() -> Result<()> {
-    let stream = &Warm::new()?;
+    let stream = &gpu();
     let (whole, origin, size, padded) = ([301, 203, 41], [7, 5, 3], [283, 191, 37], [290, 200, 37]);
     let (row, slice) = (Pitch::Texels(padded[0]), Pitch::Texels(padded[0] * padded[1]));
     let (mut expected, source) =
@@ -75,11 +76,11 @@ fn regions_and_strides_leave_the_rest_alone() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 fn copies_wait_for_slow_streams() -> Result<()> {
-    let stream = &Warm::new()?;
+    let stream = &gpu();
     let (slow, hold) = (stream.context().new_stream()?, brake(stream.context())?);
     let mut array = CudaArray::<u32, D2>::zeros(stream, [2048, 1024])?;
     let mut snapshot = CudaArray::<u32, D2>::zeros(stream, [2048, 1024])?;
-    for (value, copier) in [(1, &**stream), (2, &slow), (3, &stream.context().per_thread_stream())] {
+    for (value, copier) in [(1, stream), (2, &slow), (3, &stream.context().per_thread_stream())] {
         hold(&slow)?;
         array.fill(&slow, value)?;
         assert!(array.to_vec(copier)?.iter().all(|&texel| texel == value));
@@ -95,9 +96,9 @@ fn copies_wait_for_slow_streams() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 fn more_threads_than_crews_all_get_their_own_texels() -> Result<()> {
-    let warm = &Warm::new()?;
+    let first = &gpu();
     let work = || -> Result<()> {
-        let (stream, mut texels) = (warm.context().new_stream()?, noise::<u32>(2049 * 2047));
+        let (stream, mut texels) = (first.context().new_stream()?, noise::<u32>(2049 * 2047));
         let mut array = CudaArray::<u32, D2>::zeros(&stream, [2049, 2047])?;
         for _ in 0..6 {
             texels.rotate_left(1);
@@ -116,7 +117,7 @@ fn more_threads_than_crews_all_get_their_own_texels() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 #[cfg(target_os = "linux")]
-fn a_one_off_copy_starts_no_workers_and_a_loop_does() -> Result<()> {
+fn a_large_copy_starts_workers_and_releasing_the_caches_ends_them() -> Result<()> {
     let settled = || {
         thread::sleep(std::time::Duration::from_millis(100));
         workers()
@@ -125,13 +126,11 @@ fn a_one_off_copy_starts_no_workers_and_a_loop_does() -> Result<()> {
     let mut array = CudaArray::<f32, D2>::zeros(&stream, [1920, 1080])?;
     let before = settled();
     array.copy_from(&stream, &texels)?;
-    assert_eq!(settled(), before);
-    (0..9).try_for_each(|_| array.copy_from(&stream, &texels))?;
     assert!(settled() > before);
     texref::release_caches(stream.context())?;
     assert_eq!(settled(), before);
     assert_same_bits(&array.to_vec(&stream)?, &texels, "after the release");
-    Ok(())
+    texref::release_caches(stream.context())
 }
 
 #[test]
@@ -142,11 +141,11 @@ fn first_uses_leave_a_capture_on_another_stream_valid() -> Result<()> {
     capturing.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL)?;
     hold(&capturing)?;
     let meanwhile = || {
-        let stream = &Warm::on(other)?;
+        let stream = &other;
         round_trip::<f32, D2>(stream, [1920, 1080])?;
         CudaMipmappedArray::<[u8; 4], D2>::zeros(stream, [1024, 1024], Levels::Full)?.generate_mipmaps(stream)
     };
-    let outcome = meanwhile();
+    let outcome = meanwhile().and(texref::release_caches(&context));
     let graph =
         capturing.end_capture(CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH);
     outcome?;
@@ -157,10 +156,10 @@ fn first_uses_leave_a_capture_on_another_stream_valid() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 fn a_stream_of_another_context_copies_too() -> Result<()> {
-    let (home, texels) = (Warm::on(second_context().new_stream()?)?, noise::<f32>(1920 * 1080));
+    let (home, texels) = (second_context().new_stream()?, noise::<f32>(1920 * 1080));
     let mut array = CudaArray::<f32, D2>::zeros(&home, [1920, 1080])?;
     array.copy_from(&gpu(), &texels)?;
     assert_same_bits(&read_by_driver(&home, &array)?, &texels, "upload");
     assert_same_bits(&array.to_vec(&gpu())?, &texels, "download");
-    Ok(())
+    texref::release_caches(home.context())
 }

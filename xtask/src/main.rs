@@ -8,6 +8,7 @@ use std::{env, fs, io};
 use clap::Parser;
 use serde_json::Value;
 
+const MAX_BYTES: u64 = 50 << 20;
 const RUNNER: &str = "run.sh";
 const FOLDERS: [&str; 3] = ["tests", "examples", "benches"];
 
@@ -59,6 +60,12 @@ fn bundle(out: &Path, names: &[String]) -> Result<u64> {
     }
     if let Some(samples) = env::var_os("TEXREF_SAMPLES") {
         bytes += copy_folder(samples.as_ref(), &out.join("samples"))?;
+    }
+    if bytes > MAX_BYTES {
+        return Err(format!(
+            "the bundle has {bytes} bytes, over the limit of {MAX_BYTES}; name fewer programs"
+        )
+        .into());
     }
     Ok(bytes)
 }
