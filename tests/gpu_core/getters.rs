@@ -75,18 +75,61 @@ fn created_references_are_destroyed_on_drop() -> texref::Result<()> {
     Ok(())
 }
 
-#[test]
-#[ignore = "needs a GPU"]
-fn one_reference_goes_through_every_kind_of_memory_with_nothing_left_over() -> texref::Result<()> {
-    let stream = &gpu();
-    // Both kernels must see one reference, so the module is written here.
+/// A `D2` probe and a `Buffer` probe that see the one reference `it`.
+fn image_and_index_kernels(stream: &CudaStream) -> texref::Result<(CudaFunction, CudaFunction)> {
     let access = |shape| probe::texture_access(shape, Fetch::Plain);
     let by_index = probe::module(".texref", &access(ShapeKind::Buffer)).replace("by_", "index_by_");
     let source =
         probe::module(".texref", &access(ShapeKind::D2)) + &by_index[by_index.find(".visible").unwrap()..];
     let module = stream.context().load_module(source.into())?;
-    let (image_kernel, index_kernel) =
-        (module.load_function("by_reference")?, module.load_function("index_by_reference")?);
+    Ok((module.load_function("by_reference")?, module.load_function("index_by_reference")?))
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn one_reference_changes_format_between_any_two_kinds_of_memory() -> texref::Result<()> {
+    let stream = &gpu();
+    let (image_kernel, index_kernel) = image_and_index_kernels(stream)?;
+    let mut reference = TextureRef::from_function(&image_kernel, "it")?;
+    // Reads the second texel, and then outside the memory.
+    macro_rules! check {
+        ($kind:expr, $texel:ty, $texels:expr, $border:expr, $expected:expr) => {{
+            let [second, border]: [u32; 2] = $expected;
+            let array = CudaArray::<$texel, D2>::from_slice(stream, [2, 1], &$texels)?;
+            let (image, slice) = (CudaPitched::from_slice(stream, [2, 1], &$texels)?, stream.clone_htod(&$texels)?);
+            let flat = texture!(<$texel, D2>).set_address_mode(UnnormalizedBorder).set_border_color($border);
+            let (places, indices) = ([at(&[1.5, 0.5]), at(&[9.5, 0.5])], [1, 9000].map(probe::index));
+            let (read, outside) = match $kind {
+                "array" => {
+                    let bound = flat.set_array(&array).bind(stream, &mut reference)?;
+                    (probe::run(stream, &image_kernel, &bound, &places), border)
+                }
+                "pitched" => {
+                    let bound = flat.set_address_2d(&image).bind(stream, &mut reference)?;
+                    (probe::run(stream, &image_kernel, &bound, &places), border)
+                }
+                _ => {
+                    let bound = texture!(<$texel, Buffer>).set_address(&slice).bind(stream, &mut reference)?;
+                    (probe::run(stream, &index_kernel, &bound, &indices), 0)
+                }
+            };
+            assert_eq!(([read[0][0], read[1][0]], reference.format()?), ([second, outside], <$texel>::FORMAT));
+        }};
+    }
+    let kinds = ["array", "pitched", "linear"];
+    for (first, second) in kinds.into_iter().flat_map(|first| kinds.map(|second| (first, second))) {
+        println!("{first}, then {second}");
+        check!(first, [f32; 4], [[1.0_f32; 4], [2.0; 4]], [3.0_f32; 4], [2.0, 3.0].map(f32::to_bits));
+        check!(second, u8, [10_u8, 11], 12_u8, [11, 12]);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn one_reference_goes_through_every_kind_of_memory_with_nothing_left_over() -> texref::Result<()> {
+    let stream = &gpu();
+    let (image_kernel, index_kernel) = image_and_index_kernels(stream)?;
     let mut reference = TextureRef::from_function(&image_kernel, "it")?;
 
     let array = CudaArray::<f32, D2>::from_slice(stream, [2, 1], &[1.0, 2.0])?;

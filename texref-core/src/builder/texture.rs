@@ -315,7 +315,7 @@ impl<T: Values, S, M: MemoryState, C, A, F, R: Read, L: MipmapFilter, B, V, N, E
         Ok((object, offset))
     }
 
-    /// Binds a reference, for launches on `stream`. It is left in exactly this state, defaults included.
+    /// Binds a reference, for launches on `stream`. No fetch sees a setting of an earlier bind.
     #[doc(alias = "cudaBindTexture", alias = "cudaBindTexture2D", alias = "cudaBindTextureToArray")]
     #[inline]
     pub fn bind<'a, Origin>(

@@ -1,5 +1,7 @@
 //! The ordered driver calls that take a texture reference from one state to the next.
 
+use std::mem;
+
 use super::texture::{Resource, SamplerState, TextureFlags};
 use crate::Result;
 use crate::vocabulary::{AddressMode, FilterMode, Format};
@@ -44,6 +46,9 @@ pub(crate) enum Step {
     MaxAnisotropy(u32),
 }
 
+/// The bytes of the widest texel.
+const ANY_TEXEL: usize = 16;
+
 /// Runs the steps from `known` (`None` if unknown) to `next`. After an error the state is unknown.
 #[inline]
 pub(crate) fn rebind(
@@ -52,15 +57,12 @@ pub(crate) fn rebind(
     mut run: impl FnMut(Step) -> Result<()>,
 ) -> Result<()> {
     let before = known.take();
-    let format_changed = before.is_none_or(|before| before.format != next.format);
-    // An array brings its format along, and `cuTexRefSetFormat` refuses the three channels of BC6H.
-    if format_changed && next.format.compression.is_none() {
-        run(Step::Format(next.format))?;
+    if before.is_none_or(|before| before.format != next.format || !before.memory.is(&next.memory)) {
+        bind(before.map(|state| state.memory.resource), next.memory.resource, &mut run)?;
     }
-    if format_changed || before.is_none_or(|before| !before.memory.is(&next.memory)) {
-        run(Step::Memory(next.memory.resource))?;
-    }
-    let before = before.map(|state| state.sampler);
+    // Which setters have an effect depends on the kind of memory, so what was set on another kind is not trusted.
+    let kind = |state: &ReferenceState| mem::discriminant(&state.memory.resource);
+    let before = before.filter(|before| kind(before) == kind(&next)).map(|state| state.sampler);
     if before != Some(next.sampler) {
         resample(before, next.sampler, run)?;
     }
@@ -68,41 +70,51 @@ pub(crate) fn rebind(
     Ok(())
 }
 
+/// Arrays and pitched memory bring their format along. Only a linear range needs it set first.
+#[inline]
+fn bind(before: Option<Resource>, next: Resource, mut run: impl FnMut(Step) -> Result<()>) -> Result<()> {
+    if let Resource::Linear { address, format, .. } = next {
+        if matches!(before, None | Some(Resource::Pitched { .. })) {
+            // `cuTexRefSetFormat` cannot follow `cuTexRefSetAddress2D`, whose state another bind supersedes.
+            run(Step::Memory(Resource::Linear { address, format, bytes: ANY_TEXEL }))?;
+        }
+        if !matches!(before, Some(Resource::Linear { format: held, .. }) if held == format) {
+            run(Step::Format(format))?;
+        }
+    }
+    run(Step::Memory(next))
+}
+
 fn resample(
     before: Option<SamplerState>,
     next: SamplerState,
     mut run: impl FnMut(Step) -> Result<()>,
 ) -> Result<()> {
-    let mut modes = before.map_or([None; 3], |state| state.address.map(Some));
-    if before.is_none_or(|state| state.border_color != next.border_color) {
-        // The driver's documentation allows a colour only while some axis has a border, also to reset it.
-        run(Step::AddressMode { axis: 0, mode: AddressMode::Border })?;
-        modes[0] = Some(AddressMode::Border);
-        run(Step::BorderColor(next.border_color))?;
-    }
-    for (axis, mode) in next.address.into_iter().enumerate() {
-        if modes[axis] != Some(mode) {
-            run(Step::AddressMode { axis, mode })?;
-        }
-    }
-    let others = |state: SamplerState| {
-        [
-            Step::Filter(state.filter),
-            Step::Flags(state.flags),
-            Step::MipmapFilter(state.mipmap_filter),
-            Step::LevelBias(state.level_bias),
-            Step::LevelClamp(state.level_clamp),
-            Step::MaxAnisotropy(state.max_anisotropy),
-        ]
-    };
-    let done = before.map(others);
-    for (index, step) in others(next).into_iter().enumerate() {
-        if done.is_none_or(|done| done[index] != step) {
-            run(step)?;
-        }
-    }
-    Ok(())
+    let done = before.map(sampler_steps).unwrap_or_default();
+    let mut pending = sampler_steps(next).into_iter().zip(done).filter(|(step, done)| step != done);
+    pending.try_for_each(|(step, _)| step.map_or(Ok(()), &mut run))
 }
 
+/// Flags decide which address modes are supported, and those whether a colour may be set.
+///
+/// A setter runs even where the manual gives it no effect: drivers do store its value, so an earlier one would stay.
+fn sampler_steps(state: SamplerState) -> [Option<Step>; 10] {
+    let address_mode = |axis: usize| Some(Step::AddressMode { axis, mode: state.address[axis] });
+    [
+        Some(Step::Flags(state.flags)),
+        address_mode(0),
+        address_mode(1),
+        address_mode(2),
+        state.has_border().then_some(Step::BorderColor(state.border_color)),
+        Some(Step::Filter(state.filter)),
+        Some(Step::MaxAnisotropy(state.max_anisotropy)),
+        Some(Step::MipmapFilter(state.mipmap_filter)),
+        Some(Step::LevelBias(state.level_bias)),
+        Some(Step::LevelClamp(state.level_clamp)),
+    ]
+}
+
+#[cfg(test)]
+mod manual;
 #[cfg(test)]
 mod tests;

@@ -113,6 +113,10 @@ impl SamplerState {
             border_color: sampler.border_color,
         })
     }
+
+    pub(crate) fn has_border(&self) -> bool {
+        self.address.contains(&AddressMode::Border)
+    }
 }
 
 /// A [`SamplerState`] as a key. It has passed the checks, so it holds no NaN.

@@ -40,7 +40,8 @@ pub enum BorderValue {
 
 /// The one owner of a texture reference. It keeps the reference's module alive.
 ///
-/// A builder's or a declaration's `bind` sets it. Each getter asks the driver.
+/// A builder's or a declaration's `bind` sets it, and the getters ask the driver. The driver may ignore a setting
+/// that the bound memory has no use for, such as a level bias without a mip chain, and then report an earlier one.
 ///
 /// ```no_run
 /// # use texref_core::*;
@@ -58,7 +59,7 @@ pub enum BorderValue {
 #[doc(alias = "CUtexref")]
 pub struct TextureRef<Origin = InModule> {
     reference: TexRef,
-    /// What the driver holds, if that is known.
+    /// What the last bind asked for, unless it failed.
     known: Option<ReferenceState>,
     origin: PhantomData<Origin>,
 }
@@ -89,7 +90,7 @@ impl<Origin> TextureRef<Origin> {
         Self { reference, known: None, origin: PhantomData }
     }
 
-    /// Claims the storage, and leaves the reference in exactly the descriptor's state.
+    /// Claims the storage, and makes the reference read it as the descriptor says.
     #[inline(always)]
     pub(crate) fn attach<'a>(
         &mut self,
@@ -140,13 +141,12 @@ impl<Origin> TextureRef<Origin> {
     }
 
     /// The address mode along x, y and z. Axes that the shape lacks are `Clamp`.
+    ///
+    /// The driver's getter is only for x and y, so z is that of the last `bind`, or `Clamp` before any.
     #[doc(alias = "cuTexRefGetAddressMode")]
     pub fn address_mode(&self) -> Result<[AddressMode; 3]> {
-        Ok([
-            self.reference.address_mode(0)?,
-            self.reference.address_mode(1)?,
-            self.reference.address_mode(2)?,
-        ])
+        let z = self.known.map_or(AddressMode::Clamp, |state| state.sampler.address[2]);
+        Ok([self.reference.address_mode(0)?, self.reference.address_mode(1)?, z])
     }
 
     /// The filter within a level.
@@ -201,10 +201,13 @@ impl<Origin> TextureRef<Origin> {
         self.reference.level_clamp()
     }
 
-    /// The border colour.
+    /// The border colour. The driver takes none while no axis has a border, so it is then that of the last `bind`.
     #[doc(alias = "cuTexRefGetBorderColor")]
     pub fn border_color(&self) -> Result<BorderValue> {
-        let color = self.reference.border_color()?;
+        let color = match self.known {
+            Some(state) if !state.sampler.has_border() => state.sampler.border_color.map(f32::from_bits),
+            _ => self.reference.border_color()?,
+        };
         Ok(match (self.read_mode()?, self.format()?.scalar) {
             (ReadMode::Element, ScalarKind::U8 | ScalarKind::U16 | ScalarKind::U32) => {
                 BorderValue::Unsigned(bytemuck::cast(color))
