@@ -42,11 +42,27 @@ fn to_srgb(linear: f64) -> f64 {
     255.0 * if linear <= 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
+/// Whether each channel is decoded when it is sampled as `Srgb`. The CPU twin knows, as it repeats a recorded GPU.
+fn decoded_channels(count: usize) -> Vec<bool> {
+    macro_rules! grey {
+        ($texel:ty, $grey:expr) => {
+            texture!(<$texel, D1>).set_read_mode(Srgb).host(&[$grey], [1]).unwrap().fetch([0]).channels().to_vec()
+        };
+    }
+    let read = match count {
+        1 => grey!(u8, 128),
+        2 => grey!([u8; 2], [128; 2]),
+        _ => grey!([u8; 4], [128; 4]),
+    };
+    read.into_iter().map(|value| value != 128.0 / 255.0).collect()
+}
+
 /// Checks levels, given as their sizes and bytes.
 fn check(levels: &[([usize; 3], Vec<u8>)], format: Format, shape: ShapeKind, srgb: bool) {
+    let decoded = if srgb { decoded_channels(format.channels) } else { vec![false] };
     let convert = |values: &mut [f64], curve: fn(f64) -> f64| {
-        let colours = values.chunks_mut(format.channels).flat_map(|texel| texel.iter_mut().take(3));
-        colours.filter(|_| srgb).for_each(|value| *value = curve(*value));
+        let colours = values.iter_mut().zip(decoded.iter().cycle()).filter(|&(_, &is_decoded)| is_decoded);
+        colours.for_each(|(value, _)| *value = curve(*value));
     };
     for (level, pair) in levels.windows(2).enumerate() {
         let [(from, above), (to, found)] = pair else { unreachable!() };
@@ -195,13 +211,24 @@ fn srgb_is_averaged_in_linear_light() -> Result<()> {
             (CudaMipmappedArray::generate_mipmaps_srgb, true),
         )?;
     }
-    let mut chain = CudaMipmappedArray::<[u8; 4], D2>::from_levels(
-        stream,
-        [2, 1],
-        &[vec![[0; 4], [255; 4]], vec![[0; 4]]],
-    )?;
-    chain.generate_mipmaps_srgb(stream)?;
-    assert_eq!(chain.level(1)?.to_vec(stream)?, [[188, 188, 188, 128]]);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn srgb_alpha_is_the_last_of_two_or_four_channels() -> Result<()> {
+    let stream = &gpu();
+    macro_rules! mean {
+        ($texel:ty, $black:expr, $white:expr) => {{
+            let levels = [vec![$black, $white], vec![$black]];
+            let mut chain = CudaMipmappedArray::<$texel, D2>::from_levels(stream, [2, 1], &levels)?;
+            chain.generate_mipmaps_srgb(stream)?;
+            chain.level(1)?.to_vec(stream)?
+        }};
+    }
+    assert_eq!(mean!(u8, 0, 255), [188]);
+    assert_eq!(mean!([u8; 2], [0; 2], [255; 2]), [[188, 128]]);
+    assert_eq!(mean!([u8; 4], [0; 4], [255; 4]), [[188, 188, 188, 128]]);
     Ok(())
 }
 

@@ -69,7 +69,8 @@ DEVICE float weight_scale() { return scalar() <= I16 && !srgb() ? 0x1p126f : 1.0
 // Flipping the sign bits orders signed integers as unsigned ones.
 DEVICE u32 sign_bits() { return scalar() == I8 ? 0x80808080 : scalar() == I16 ? 0x80008000 : 0; }
 
-DEVICE bool is_alpha(u32 lane) { return lane == 3 && texel_bytes() == 4; }
+// The texture unit does not decode the last of two or four channels. A word holds whole texels.
+DEVICE bool is_alpha(u32 lane) { return lane == 3 ? texel_bytes() > 1 : lane == 1 && texel_bytes() == 2; }
 
 // The weighted sums of the scalars in one word.
 struct Sum {

@@ -128,7 +128,7 @@ impl<T, S, U> CudaMipmappedArray<T, S, U> {
     }
 
     /// Like [`generate_mipmaps`](Self::generate_mipmaps) for texels that are read as [`Srgb`]: it averages colours
-    /// in linear light, and a fourth channel as it is.
+    /// in linear light, and alpha, the last of two or four channels, as it is.
     pub fn generate_mipmaps_srgb(&mut self, stream: &Arc<CudaStream>) -> Result<()>
     where
         T: Texel,

@@ -11,7 +11,7 @@ markers! {
     #[doc(alias = "cudaReadModeNormalizedFloat")]
     NormalizedFloat;
     /// Decode `u8` texels, or the colours of `Bc1`, `Bc2`, `Bc3` and `Bc7`, from sRGB to linear light, before
-    /// blending. A fourth channel is only scaled.
+    /// blending. The last of two or four channels is alpha, and is only scaled.
     #[doc(alias = "CU_TRSF_SRGB")]
     Srgb;
     /// Read any [`Filterable`](super::Filterable) texel as floats: [`NormalizedFloat`] for integers and
