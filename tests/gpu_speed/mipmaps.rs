@@ -232,6 +232,69 @@ fn srgb_alpha_is_the_last_of_two_or_four_channels() -> Result<()> {
     Ok(())
 }
 
+/// Generates levels over each of `texels` as a constant image.
+fn stay_constant<T: Texel, S: ArrayShape>(
+    stream: &Arc<CudaStream>,
+    generate: Generate<T, S>,
+    extents: &[S::Extent],
+    texels: &[T],
+) -> Result<()> {
+    for &extent in extents {
+        let mut chain = CudaMipmappedArray::<T, S>::zeros(stream, extent, Levels::Full)?;
+        for &texel in texels {
+            chain.level_mut(0)?.fill(stream, texel)?;
+            generate(&mut chain, stream)?;
+            for level in 1..chain.level_count() {
+                let found = chain.level(level)?.to_vec(stream)?;
+                let other =
+                    found.iter().find(|found| bytemuck::bytes_of(*found) != bytemuck::bytes_of(&texel));
+                assert!(other.is_none(), "{texel:?} became {other:?} in level {level} of {extent:?}");
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_constant_image_stays_constant() -> Result<()> {
+    fn everywhere<T: Filterable>(stream: &Arc<CudaStream>, texels: &[T]) -> Result<()> {
+        stay_constant::<T, D1>(stream, CudaMipmappedArray::generate_mipmaps, &[[16383], [41]], texels)?;
+        let images = [[1023, 1031], [131, 77], [64, 64], [3, 3]];
+        stay_constant::<T, D2>(stream, CudaMipmappedArray::generate_mipmaps, &images, texels)?;
+        let volumes = [[31, 47, 15], [16, 16, 16]];
+        stay_constant::<T, D3>(stream, CudaMipmappedArray::generate_mipmaps, &volumes, texels)
+    }
+    let stream = &gpu();
+    let (below_two, least) = (2.0_f32.next_down(), 0.0_f32.next_up());
+    let floats = [1.0, 0.1, below_two, f32::MAX, f32::MIN, least, -least, 0.0, -0.0, f32::INFINITY];
+    everywhere(stream, &floats)?;
+    everywhere(stream, floats.as_chunks::<2>().0)?;
+    everywhere(stream, floats.as_chunks::<4>().0)?;
+    everywhere(stream, &[f16::ONE, f16::MAX, f16::MIN, f16::MIN_POSITIVE_SUBNORMAL, f16::INFINITY])?;
+    everywhere(stream, &[[1, u16::MAX], [u16::MAX - 1, 0]])?;
+    everywhere(stream, &[i16::MIN, -1, i16::MAX])?;
+    everywhere(stream, &[[i8::MIN, -1, 1, i8::MAX]])?;
+    let codes: Vec<_> = (0..=255).map(|code| [code; 2]).collect();
+    stay_constant::<[u8; 2], D2>(stream, CudaMipmappedArray::generate_mipmaps_srgb, &[[131, 77]], &codes)
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_mean_overflows_nowhere_and_keeps_a_nan() -> Result<()> {
+    let stream = &gpu();
+    let mut texels: Vec<_> =
+        (0..131 * 77).map(|_| f32::from_bits(f32::MAX.to_bits() - fastrand::u32(..2))).collect();
+    texels[0] = f32::NAN;
+    let mut chain = CudaMipmappedArray::<f32, D2>::zeros(stream, [131, 77], 2)?;
+    chain.level_mut(0)?.copy_from(stream, &texels)?;
+    chain.generate_mipmaps(stream)?;
+    let means = chain.level(1)?.to_vec(stream)?;
+    assert!(means[0].is_nan(), "{}", means[0]);
+    assert_eq!(means[1..].iter().find(|mean| !(f32::MAX.next_down()..=f32::MAX).contains(mean)), None);
+    Ok(())
+}
+
 #[test]
 #[ignore = "needs a GPU"]
 fn generating_is_ordered_against_other_streams() -> Result<()> {

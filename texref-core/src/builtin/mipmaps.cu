@@ -76,6 +76,7 @@ DEVICE bool is_alpha(u32 lane) { return lane == 3 ? texel_bytes() > 1 : lane == 
 struct Sum {
     u32 least_scalar;  // The first kind of scalar that can be in this word, which keeps the PTX short.
     float lanes[4] = {-0.0f, -0.0f, -0.0f, -0.0f};
+    float least = __uint_as_float(0x7f800000), greatest = -least;  // Among the taps of an f32.
 
     DEVICE bool has_bytes() const { return least_scalar <= I8 && scalar() <= I8; }
     DEVICE bool has_shorts() const { return least_scalar <= I16 && scalar() <= I16; }
@@ -84,6 +85,7 @@ struct Sum {
     // If `Sloped`, each later texel of the word weighs `slope` more.
     template <bool Sloped> DEVICE void add(u32 word, float weight, float slope) {
         float values[4] = {__uint_as_float(word)};
+        least = fminf(least, values[0]), greatest = fmaxf(greatest, values[0]);
         word ^= sign_bits();
         if (has_bytes()) {
 #pragma unroll
@@ -116,8 +118,14 @@ struct Sum {
         return __float_as_uint((is_alpha(lane) ? sum : 255 * encoded) + 0x1p23f);
     }
 
+    // Rounding can carry a sum past its taps, which would change a constant image or overflow. Narrower scalars
+    // round that error away. A NaN stays one.
+    DEVICE float within_taps() const {
+        return lanes[0] < least ? least : lanes[0] > greatest ? greatest : lanes[0];
+    }
+
     DEVICE u32 word() const {
-        u32 word = __float_as_uint(lanes[0]);
+        u32 word = __float_as_uint(within_taps());
         if (has_bytes()) {
             const u32 low = __byte_perm(rounded(0), rounded(1), 0x40), high = __byte_perm(rounded(2), rounded(3), 0x40);
             word = __byte_perm(low, high, 0x5410);

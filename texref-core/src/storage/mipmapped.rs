@@ -117,8 +117,9 @@ impl<T, S, U> CudaMipmappedArray<T, S, U> {
     /// Computes every level but the first from the one before it, on the GPU.
     ///
     /// A texel is the mean of the area that it covers, so along an odd axis it blends three texels and none is
-    /// dropped. Integers round to the nearest, and ties to even. Channels, layers and faces never mix, so
-    /// premultiply colours by their alpha first. The first call for a texel type and shape compiles a kernel.
+    /// dropped. It never lies outside the range of those texels, so a constant image stays constant. Integers round
+    /// to the nearest, and ties to even. Channels, layers and faces never mix, so premultiply colours by their alpha
+    /// first. The first call for a texel type and shape compiles a kernel.
     #[doc(alias = "glGenerateMipmap")]
     pub fn generate_mipmaps(&mut self, stream: &Arc<CudaStream>) -> Result<()>
     where
