@@ -164,6 +164,10 @@ pub enum Error {
     #[error("`{option}` is {value}, but must be from {min} to {max}")]
     OptionOutOfRange { option: &'static str, value: f32, min: f32, max: f32 },
 
+    /// The texture's format cannot hold its border colour.
+    #[error("channel {channel} is {value:?}, but {rule}")]
+    BorderOutOfRange { channel: usize, value: f32, rule: &'static str },
+
     /// A level clamp ends before it starts.
     #[error("`mipmap_level_clamp` runs from {min} down to {max}; give the lower level first")]
     ReversedLevelClamp { min: f32, max: f32 },
