@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod borders;
 mod copies;
 mod getters;
 mod linear;

@@ -35,7 +35,8 @@ impl Case {
         })
     }
 
-    fn of(descriptor: Descriptor, seed: u64, dice: &mut Dice, samples: usize) -> Self {
+    fn of(mut descriptor: Descriptor, seed: u64, dice: &mut Dice, samples: usize) -> Self {
+        descriptor.sampler.border_color = border_in_range(&descriptor);
         let Descriptor { format, shape, sampler } = descriptor;
         let mipmapped = sampler.mipmap_filter.is_some();
         let placement = match shape {
@@ -108,6 +109,18 @@ fn descriptor(dice: &mut Dice) -> Descriptor {
     sampler.seamless = shape.is_cube() && dice.one_in(2);
     sampler.gather = shape == D2 && sampler.mipmap_filter.is_none() && dice.one_in(3);
     Descriptor { format, shape, sampler }
+}
+
+/// Brings a drawn colour into the format's range, as the hardware would. So a GPU answers alike for both.
+fn border_in_range(Descriptor { format, sampler, .. }: &Descriptor) -> [u32; 4] {
+    let in_range = |value: f32| match format.scalar {
+        ScalarKind::F16 if value.is_finite() => value.clamp(-65504.0, 65504.0),
+        _ if sampler.read == ReadMode::Element => value,
+        _ if value.is_nan() => 0.0,
+        ScalarKind::I8 | ScalarKind::I16 => value.clamp(-1.0, 1.0),
+        _ => value.clamp(0.0, 1.0),
+    };
+    sampler.border_color.map(|bits| in_range(f32::from_bits(bits)).to_bits())
 }
 
 /// A few texels along each axis, and sometimes one axis as long as the device allows.

@@ -1,5 +1,6 @@
 //! The CPU twin, without a GPU.
 
+mod borders;
 #[path = "../matrix/mod.rs"]
 mod matrix;
 mod methods;

@@ -61,6 +61,7 @@ pub struct TextureBuilder<
 > {
     /// As set, before [`descriptor`](Self::descriptor) settles it.
     given: Descriptor,
+    has_border_color: bool,
     memory: M,
     state: PhantomData<fn() -> (T, S, C, A, F, R, L, B, V, N, E, G)>,
 }
@@ -87,6 +88,7 @@ impl<T, S, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, NoMemory, C, A, F,
     {
         Self {
             given: Descriptor { format: T::STORED, shape: S::KIND, sampler },
+            has_border_color: false,
             memory: NoMemory,
             state: PhantomData,
         }
@@ -100,7 +102,12 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
         change: impl FnOnce(&mut Sampler),
     ) -> TextureBuilder<T2, S, M, C2, A2, F2, R2, L2, B2, V2, N2, E2, G2> {
         change(&mut self.given.sampler);
-        TextureBuilder { given: self.given, memory: self.memory, state: PhantomData }
+        TextureBuilder {
+            given: self.given,
+            has_border_color: self.has_border_color,
+            memory: self.memory,
+            state: PhantomData,
+        }
     }
 
     #[inline]
@@ -108,7 +115,12 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
         self,
         memory: M2,
     ) -> TextureBuilder<T, S, M2, C, A, F, R, L, B, V, N, E, G> {
-        TextureBuilder { given: self.given, memory, state: PhantomData }
+        TextureBuilder {
+            given: self.given,
+            has_border_color: self.has_border_color,
+            memory,
+            state: PhantomData,
+        }
     }
 
     /// The options so far, as plain data.
@@ -118,6 +130,11 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
         descriptor.sampler.read = descriptor.sampler.read.on(descriptor.format);
         // The hardware has three axes for every shape, and would blend a border into one that the shape lacks.
         descriptor.sampler.address[descriptor.shape.rank()..].fill(AddressMode::Clamp);
+        let is_opaque =
+            matches!(descriptor.format.compression, Some(Compression::Bc6h | Compression::Bc6hSigned));
+        if is_opaque && !self.has_border_color {
+            descriptor.sampler.border_color[3] = 1.0_f32.to_bits();
+        }
         descriptor
     }
 
@@ -186,12 +203,16 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
     }
 
     /// Sets the colour of the border, in the type that a fetch returns: `[f32; 4]` for a normalized `[u8; 4]`.
+    ///
+    /// It is stored in the texture's format. So it is rounded to that precision, and the finishing call gives
+    /// [`Error::BorderOutOfRange`](crate::Error::BorderOutOfRange) for a value that no texel can read as.
     #[doc(alias = "cuTexRefSetBorderColor")]
     pub fn set_border_color<Color: Texel>(
-        self,
+        mut self,
         color: Color,
     ) -> TextureBuilder<T, S, M, C, A, F, R, L, BorderColor<Color>, V, N, E, G> {
         let word = |channel| color.channels().get(channel).map_or(0, |value: &Color::Scalar| value.to_word());
+        self.has_border_color = true;
         self.change(|sampler| sampler.border_color = std::array::from_fn(word))
     }
 

@@ -94,8 +94,9 @@ pub struct SamplerState {
 impl SamplerState {
     /// Checks and lowers a descriptor, for storage with that many levels.
     #[inline(always)]
-    pub(crate) fn new(&Descriptor { format, ref sampler, .. }: &Descriptor, levels: usize) -> Result<Self> {
-        options::sampler(sampler, levels)?;
+    pub(crate) fn new(descriptor: &Descriptor, levels: usize) -> Result<Self> {
+        options::sampler(descriptor, levels)?;
+        let Descriptor { format, sampler, .. } = descriptor;
         Ok(Self {
             address: sampler.address,
             filter: sampler.filter,

@@ -10,8 +10,8 @@ markers! {
     Wrap;
     /// The texture repeats, flipped every other time. Needs [`Normalized`](super::Normalized) coordinates.
     Mirror;
-    /// Outside the texture lies the border colour, zero by default. Needs [`Normalized`](super::Normalized)
-    /// coordinates.
+    /// Outside the texture lies the border colour: by default zero, with an alpha of 1 for BC6H. Needs
+    /// [`Normalized`](super::Normalized) coordinates.
     Border;
     /// [`Border`] for [`Unnormalized`](super::Unnormalized) coordinates.
     ///

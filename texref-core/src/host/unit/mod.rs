@@ -127,7 +127,7 @@ impl<'a> Unit<'a> {
         let Descriptor { format, shape, sampler } = descriptor;
         check_size(shape, size)?;
         extent::level_count(shape, size, levels.len())?;
-        options::sampler(&sampler, levels.len())?;
+        options::sampler(&descriptor, levels.len())?;
         for (level, bytes) in levels.iter().enumerate() {
             let size = shape.level_size(size, level);
             let (value, expected) = (bytes.len() / format.size(), extent::packed_bytes(size, 1)?);
