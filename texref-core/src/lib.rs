@@ -82,7 +82,9 @@ use sealed::Sealed;
 /// What the macros' output uses. Not public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::check::options::{anisotropy_refusal, level_bias_refusal, level_clamp_refusal};
+    pub use crate::check::options::{
+        anisotropy_refusal, border_color_refusal, level_bias_refusal, level_clamp_refusal,
+    };
     pub use crate::host::untyped;
     pub use crate::kernel::expansion::*;
 }
