@@ -1,5 +1,7 @@
 //! A declaration means what its chain of setters means.
 
+use std::sync::LazyLock;
+
 use texref::prelude::*;
 use texref::{BoundaryMode, Error, ReadMode, Sampler};
 
@@ -84,6 +86,30 @@ fn a_users_own_macro_can_declare() {
         [ReadMode::NormalizedFloat, ReadMode::Element]
     );
     assert_eq!(Bytes::builder().descriptor().sampler.max_anisotropy, 4);
+}
+
+#[test]
+fn an_option_may_be_any_expression() {
+    static GREY: f32 = 0.5;
+    static THEME: LazyLock<[f32; 2]> = LazyLock::new(|| [0.25, 0.75]);
+    texture! {
+        Named<[f32; 2], D1> { address_mode: UnnormalizedBorder, border_color: [-library::AIR, GREY] }
+        Repeated<[i8; 2], D1> { address_mode: UnnormalizedBorder, read_mode: AsFloat, border_color: [-(1.0 / 2.0); 2] }
+        Own<[f32; 2], D1> { address_mode: UnnormalizedBorder, border_color: Self::COLOR }
+        Lazy<[f32; 2], D1> { address_mode: UnnormalizedBorder, border_color: *THEME }
+        Indexed<[f32; 2], D1> { address_mode: UnnormalizedBorder, border_color: [THEME[1], GREY.sqrt().floor()] }
+    }
+    impl Own {
+        const COLOR: [f32; 2] = [1.0, 2.0];
+    }
+    fn color<D: Texture>() -> [f32; 2] {
+        let [first, second, ..] = D::builder().descriptor().sampler.border_color;
+        [first, second].map(f32::from_bits)
+    }
+    assert_eq!(
+        [color::<Named>(), color::<Repeated>(), color::<Own>(), color::<Lazy>(), color::<Indexed>()],
+        [[1000.0, 0.5], [-0.5; 2], [1.0, 2.0], [0.25, 0.75], [0.75, 0.0]]
+    );
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn a_refusal_names_the_value_the_limit_and_the_fix() {
     texture! { Scan<i16, D1> { address_mode: UnnormalizedBorder, read_mode: NormalizedFloat, border_color: air() } }
     assert_eq!(
         Scan::host(&[0], [1]).unwrap_err().to_string(),
-        "channel 0 is -1000.0, but `border_color` must be from -1.0 to 1.0, as these texels read; divide a stored \
-         value by 32767.0"
+        "channel 0 is -1000.0, but `border_color` must be from -1.0 to 1.0, the range that this texture reads; \
+         divide a stored value by 32767.0"
     );
 }

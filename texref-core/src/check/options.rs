@@ -61,7 +61,7 @@ const fn border_refusal(format: Format, read: ReadMode, channel: usize, value: f
     }
     macro_rules! scaled {
         ($min:literal, $one:literal) => {
-            within!($min, 1.0, ", as these texels read; divide a stored value by ", $one)
+            within!($min, 1.0, ", the range that this texture reads; divide a stored value by ", $one)
         };
     }
     match (format.scalar, read, format.compression) {

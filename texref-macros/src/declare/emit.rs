@@ -1,10 +1,11 @@
 //! The model to tokens: for each declaration, a marker type and one impl.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 use syn::spanned::Spanned;
 
+use super::constant::is_constant;
 use super::grammar::{Grammar, Key, Takes};
 use super::model::{Body, Declaration, Input, Parameters, Setting, Shape, Value};
 use crate::crate_path::CratePath;
@@ -53,7 +54,7 @@ fn declaration(grammar: &Grammar, krate: &CratePath, declaration: &Declaration) 
         .keys
         .chunk_by(|a, b| a.slot == b.slot)
         .map(|keys| slot(krate, &keys[0], settings, name.span()));
-    let with_values = with_values(krate, settings);
+    let with_values = with_values(krate, name, settings);
     quote! {
         #(#attributes)*
         #visibility enum #name {}
@@ -94,9 +95,10 @@ fn slot_type(krate: &CratePath, &Setting { key, key_span, ref value }: &Setting)
 }
 
 /// Calls the setters of the options that are expressions, if there are any.
-fn with_values(krate: &CratePath, settings: &[Setting]) -> Option<TokenStream> {
+fn with_values(krate: &CratePath, name: &Ident, settings: &[Setting]) -> Option<TokenStream> {
     let builder = Ident::new("builder", Span::mixed_site());
-    let steps: Vec<_> = settings.iter().filter_map(|setting| setter_call(krate, &builder, setting)).collect();
+    let steps: Vec<_> =
+        settings.iter().filter_map(|setting| setter_call(krate, name, &builder, setting)).collect();
     let builder_type = item(krate, "BuilderOf", Span::call_site());
     (!steps.is_empty()).then(|| {
         quote! {
@@ -109,32 +111,36 @@ fn with_values(krate: &CratePath, settings: &[Setting]) -> Option<TokenStream> {
     })
 }
 
-fn setter_call(krate: &CratePath, builder: &Ident, setting: &Setting) -> Option<TokenStream> {
+fn setter_call(krate: &CratePath, name: &Ident, builder: &Ident, setting: &Setting) -> Option<TokenStream> {
     let Value::Expressions(arguments) = &setting.value else { return None };
-    let setter = format_ident!("set_{}", setting.key.name, span = setting.key_span);
-    Some(match setting.key.takes {
-        Takes::Numbers { number, refusal, .. } if arguments.iter().all(is_literal) => {
-            let span = arguments[0].span();
-            let (number, refusal, private) =
-                (format_ident!("{number}"), Ident::new(refusal, span), item(krate, "__private", span));
-            let names: Vec<_> = (0..arguments.len()).map(|index| format_ident!("VALUE_{index}")).collect();
-            // An item, because `cargo check` does not evaluate an inline `const` block.
-            let check = quote_spanned! {span=>
-                const _: () = if let ::core::option::Option::Some(why) = #private::#refusal(#(#names),*) {
-                    ::core::panic!("{}", why)
-                };
-            };
-            quote!({ #(const #names: #number = #arguments;)* #check #builder.#setter(#(#names),*) })
+    let (setter, span) =
+        (format_ident!("set_{}", setting.key.name, span = setting.key_span), arguments[0].span());
+    let (ty, refusal, signature) = match setting.key.takes {
+        Takes::Numbers { number, refusal, .. } => {
+            (format_ident!("{number}").into_token_stream(), refusal, None)
         }
-        Takes::Color => {
-            let value = item(krate, "ValueOf", setting.key_span);
-            let color = Ident::new("color", Span::mixed_site());
-            quote!({ let #color: #value<Self> = #(#arguments)*; #builder.#setter(#color) })
+        _ => {
+            let (value, texture) = (item(krate, "ValueOf", setting.key_span), item(krate, "Texture", span));
+            (quote!(#value<#name>), "border_color_refusal", Some(quote!(<#name as #texture>::SIGNATURE,)))
         }
-        _ => quote!(#builder.#setter(#(#arguments),*)),
-    })
-}
-
-fn is_literal(tokens: &TokenStream) -> bool {
-    tokens.clone().into_iter().all(|token| matches!(token, TokenTree::Literal(_) | TokenTree::Punct(_)))
+    };
+    if !arguments.iter().all(is_constant) {
+        let values: Vec<_> = (0..arguments.len())
+            .map(|index| format_ident!("value_{index}", span = Span::mixed_site()))
+            .collect();
+        return Some(quote!({ #(let #values: #ty = #arguments;)* #builder.#setter(#(#values),*) }));
+    }
+    let values: Vec<_> = (0..arguments.len()).map(|index| format_ident!("__VALUE_{index}")).collect();
+    let (private, refusal) = (item(krate, "__private", span), Ident::new(refusal, span));
+    // The error underlines the call from its name to its arguments, and so all of a value such as `-1.0`.
+    let end = arguments[0].clone().into_iter().last().map_or(span, |token| token.span());
+    let why = Ident::new("why", span);
+    let message = quote_spanned!(end=> ("{}", #why));
+    // An item, because `cargo check` does not evaluate an inline `const` block.
+    let check = quote_spanned! {span=>
+        const _: () = if let ::core::option::Option::Some(#why) = #private::#refusal(#signature #(#values),*) {
+            ::core::panic!#message
+        };
+    };
+    Some(quote!({ #(const #values: #ty = #arguments;)* #check #builder.#setter(#(#values),*) }))
 }

@@ -30,7 +30,7 @@ pub enum Takes {
     Switch(&'static str),
     /// An expression of the type that a fetch returns.
     Color,
-    /// One expression for each of the setter's arguments. Literals are checked by the `const fn` named `refusal`.
+    /// One expression for each of the setter's arguments. Constants are checked by the `const fn` named `refusal`.
     Numbers { marker: &'static str, number: &'static str, count: usize, refusal: &'static str },
 }
 

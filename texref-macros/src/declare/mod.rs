@@ -1,5 +1,6 @@
 //! `texture!` and `surface!`: the grammar, then a model that keeps the user's tokens, then the output.
 
+mod constant;
 mod emit;
 mod grammar;
 mod model;
