@@ -1,11 +1,14 @@
-//! The traits that `texture!` and `surface!` implement for a declared name.
-//!
-//! The bounds on their associated types are the rules, so a declaration is checked once, at its own tokens.
+//! What a name declared with `texture!` or `surface!` offers.
+
+mod declared;
+mod seals;
 
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 
+pub use self::declared::{DeclaredSurface, DeclaredTexture};
+use self::seals::{FromSurfaceMacro, FromTextureMacro, Serves};
 use crate::builder::{NoMemory, SurfaceBuilder, TextureBuilder};
 use crate::check::linear::Offset;
 use crate::rules::*;
@@ -62,7 +65,7 @@ pub type BuilderOf<D> = TextureBuilder<
     note = "use a `CudaArray`, `CudaMipmappedArray`, `CudaPitched` or `CudaSlice`; upload host data with \
             `CudaArray::from_slice`"
 )]
-pub trait StorageFor<D>: Storage {}
+pub trait StorageFor<D>: Storage + Serves<D> {}
 
 impl<D: Texture, St: Storage + ?Sized> StorageFor<D> for St
 where
@@ -71,7 +74,7 @@ where
 {
 }
 
-/// A name declared with `texture!`. Only that macro implements it.
+/// A name declared with `texture!`. It cannot be implemented by hand.
 ///
 /// Its methods are what a declaration offers, as in `Photo::object(…)`. As a bound, it stands for any declaration:
 ///
@@ -86,7 +89,7 @@ where
     message = "`{Self}` is not a declared texture",
     note = "declare it with `texture! {{ Name<Texel, Shape>; }}`"
 )]
-pub trait Texture: Sized + 'static {
+pub trait Texture: FromTextureMacro + Sized + 'static {
     /// The stored texel or block type.
     type Texel: StoredAs<Self::Shape>;
     /// The geometry.
@@ -123,23 +126,8 @@ pub trait Texture: Sized + 'static {
         gather: Self::Gather::ON,
     };
 
-    /// Sets the options whose values are not types.
-    #[doc(hidden)]
-    #[inline]
-    fn with_values(builder: BuilderOf<Self>) -> BuilderOf<Self> {
-        builder
-    }
-
     /// A builder in the declared state, to change an option or to go on step by step.
-    #[inline]
-    fn builder() -> BuilderOf<Self> {
-        let TextureSignature { coords, read, filter, gather, .. } = Self::SIGNATURE;
-        let (address, mipmap_filter) = (Self::Address::default().modes(), Self::Mipmaps::BETWEEN_LEVELS);
-        let seamless = Self::Seamless::ON;
-        let sampler =
-            Sampler { coords, address, filter, read, mipmap_filter, seamless, gather, ..Sampler::DEFAULT };
-        Self::with_values(TextureBuilder::with_sampler(sampler))
-    }
+    fn builder() -> BuilderOf<Self>;
 
     /// Makes the CPU twin over packed texels: x fastest, then y, then depth, layer or face.
     fn host(texels: &[Self::Texel], extent: <Self::Shape as Shape>::Extent) -> Result<HostOf<'_, Self>>
@@ -229,12 +217,38 @@ pub trait Texture: Sized + 'static {
     }
 }
 
-/// A name declared with `surface!`. Only that macro implements it.
+#[diagnostic::do_not_recommend]
+impl<D: DeclaredTexture> Texture for D {
+    type Texel = D::Texel;
+    type Shape = D::Shape;
+    type Coords = D::Coords;
+    type Address = D::Address;
+    type Filter = D::Filter;
+    type Read = D::Read;
+    type Mipmaps = D::Mipmaps;
+    type BorderColor = D::BorderColor;
+    type LevelOptions = D::LevelOptions;
+    type Anisotropy = D::Anisotropy;
+    type Seamless = D::Seamless;
+    type Gather = D::Gather;
+
+    #[inline]
+    fn builder() -> BuilderOf<Self> {
+        let TextureSignature { coords, read, filter, gather, .. } = Self::SIGNATURE;
+        let (address, mipmap_filter) = (D::Address::default().modes(), D::Mipmaps::BETWEEN_LEVELS);
+        let seamless = D::Seamless::ON;
+        let sampler =
+            Sampler { coords, address, filter, read, mipmap_filter, seamless, gather, ..Sampler::DEFAULT };
+        D::with_values(TextureBuilder::with_sampler(sampler)).with_modes_of(sampler)
+    }
+}
+
+/// A name declared with `surface!`. It cannot be implemented by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared surface",
     note = "declare it with `surface! {{ Name<Texel, Shape>; }}`"
 )]
-pub trait Surface: Sized + 'static {
+pub trait Surface: FromSurfaceMacro + Sized + 'static {
     /// The stored texel type.
     type Texel: Texel;
     /// The geometry.
@@ -278,4 +292,11 @@ pub trait Surface: Sized + 'static {
     ) -> Result<SurfaceBinding<'a>> {
         Self::builder().set_array(array).bind(stream, reference)
     }
+}
+
+#[diagnostic::do_not_recommend]
+impl<D: DeclaredSurface> Surface for D {
+    type Texel = D::Texel;
+    type Shape = D::Shape;
+    type Boundary = D::Boundary;
 }

@@ -5,16 +5,17 @@ mod texture;
 
 pub use self::surface::SurfaceBuilder;
 pub use self::texture::TextureBuilder;
-use crate::Storage;
 use crate::rules::*;
 use crate::view::{Hold, Kept};
+use crate::{Sealed, Storage};
 
 /// The state of a builder before its memory step.
 #[derive(Clone, Copy, Debug)]
 pub struct NoMemory;
+impl Sealed for NoMemory {}
 
 /// A texture builder's memory: [`NoMemory`], or borrowed storage.
-pub trait MemoryState {
+pub trait MemoryState: Sealed {
     /// What a view of it holds.
     type Hold<'a>: Hold<'a>;
 }
@@ -29,7 +30,7 @@ impl<St: Storage + ?Sized> MemoryState for &St {
 
 /// A [`TextureBuilder`]'s parameters, by name.
 #[doc(hidden)]
-pub trait Options {
+pub trait Options: Sealed {
     type T;
     type S;
     type C;
@@ -45,7 +46,7 @@ pub trait Options {
 }
 
 /// A builder whose options keep every rule between them.
-pub trait Consistent {}
+pub trait Consistent: Sealed {}
 
 // An impl for the builder itself would be quoted in every error.
 impl<O: Options> Consistent for O

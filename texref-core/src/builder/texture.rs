@@ -12,7 +12,7 @@ use crate::check::linear::Offset;
 use crate::rules::*;
 use crate::view::{TextureBinding, TextureObject, TextureRef};
 use crate::vocabulary::*;
-use crate::{Descriptor, HostTexture, OwnedTexture, Result, Sampler, Storage, TextureSignature};
+use crate::{Descriptor, HostTexture, OwnedTexture, Result, Sampler, Sealed, Storage, TextureSignature};
 
 /// Sets up a texture step by step, in the driver's words. Get one from `texture!(<T, Shape>)`, or from a
 /// declaration's [`builder`](crate::Texture::builder).
@@ -121,6 +121,12 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
             memory,
             state: PhantomData,
         }
+    }
+
+    /// Takes the modes that a setter can change without changing the builder's type, as with a [`FilterMode`].
+    #[inline]
+    pub(crate) fn with_modes_of(self, Sampler { address, filter, mipmap_filter, .. }: Sampler) -> Self {
+        self.change(|sampler| *sampler = Sampler { address, filter, mipmap_filter, ..*sampler })
     }
 
     /// The options so far, as plain data.
@@ -414,6 +420,8 @@ impl<T: Values, S: Shape, M, C, A, F, R: Read, L: MipmapFilter, B, V, N, E, G>
         HostTexture::new(self.descriptor(), levels, extent)
     }
 }
+
+impl<T, S, M, C, A, F, R, L, B, V, N, E, G> Sealed for TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G> {}
 
 impl<T, S, M, C, A, F, R, L, B, V, N, E, G> Options
     for TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G>

@@ -1,6 +1,7 @@
 //! Where compressed blocks may stand for texels.
 
 use super::{Same, holds};
+use crate::Sealed;
 use crate::vocabulary::*;
 
 refuses_other_types! {
@@ -11,7 +12,7 @@ refuses_other_types! {
 impl<T: Stored<Packing: Suits<S, U>>, S, U> StoredAs<S, U> for T {}
 
 /// The packing suits the shape and the usage.
-pub trait Suits<S, U> {}
+pub trait Suits<S, U>: Sealed {}
 impl<S, U> Suits<S, U> for PerTexel {}
 impl<S: HoldsBlocks, U: NeverWritten> Suits<S, U> for PerBlock {}
 
@@ -21,7 +22,7 @@ impl<S: HoldsBlocks, U: NeverWritten> Suits<S, U> for PerBlock {}
     label = "only the GPU samples a block-compressed texture",
     note = "decode the blocks with a decoder crate, and declare a texture of plain texels such as `[u8; 4]`"
 )]
-pub trait Uncompressed {}
+pub trait Uncompressed: Sealed {}
 #[diagnostic::do_not_recommend]
 impl<T: Values<Packing: Same<PerTexel>>> Uncompressed for T {}
 
@@ -31,7 +32,7 @@ impl<T: Values<Packing: Same<PerTexel>>> Uncompressed for T {}
     label = "this shape has one row",
     note = "use `D2`, `D2Layered`, `D3`, `Cube` or `CubeLayered`"
 )]
-pub trait HoldsBlocks {}
+pub trait HoldsBlocks: Sealed {}
 
 /// A usage that allows no surface.
 #[diagnostic::on_unimplemented(
@@ -39,7 +40,7 @@ pub trait HoldsBlocks {}
     label = "the hardware decodes blocks, but cannot write them",
     note = "remove the usage; a kernel that encodes writes its blocks to a `CudaSlice`, which `copy_from` takes"
 )]
-pub trait NeverWritten {}
+pub trait NeverWritten: Sealed {}
 
 holds! {
     D2: HoldsBlocks;

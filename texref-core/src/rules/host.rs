@@ -1,6 +1,7 @@
 //! How a CPU twin is made, and which fetches it has.
 
 use super::holds;
+use crate::Sealed;
 use crate::vocabulary::{Gather, Mipmapped, NoMipmaps, Scalar};
 
 /// The texture is made from one level.
@@ -9,7 +10,7 @@ use crate::vocabulary::{Gather, Mipmapped, NoMipmaps, Scalar};
     label = "the other levels are missing",
     note = "pass the texels of each level to `host_mipmapped`, or remove `mipmap_filter_mode`"
 )]
-pub trait IsOneLevel {}
+pub trait IsOneLevel: Sealed {}
 
 /// The texture has levels.
 #[diagnostic::on_unimplemented(
@@ -18,7 +19,7 @@ pub trait IsOneLevel {}
     note = "add `mipmap_filter_mode: Point` or `Linear` (in a chain, `.set_mipmap_filter_mode(…)`), or use \
             `host` and `sample`"
 )]
-pub trait IsMipmapped {}
+pub trait IsMipmapped: Sealed {}
 
 /// The texture may be gathered from.
 #[diagnostic::on_unimplemented(
@@ -26,21 +27,21 @@ pub trait IsMipmapped {}
     label = "a kernel could not gather from this texture",
     note = "add `gather: true` (in a chain, `.set_gather()`)"
 )]
-pub trait IsGathered {}
+pub trait IsGathered: Sealed {}
 
 /// The value has a channel with that index.
 #[diagnostic::on_unimplemented(
     message = "this texture reads `{Self}`, which has no channel {INDEX}",
     note = "channels are counted from 0"
 )]
-pub trait HasChannel<const INDEX: usize> {}
+pub trait HasChannel<const INDEX: usize>: Sealed {}
 #[diagnostic::do_not_recommend]
 impl<T: Scalar> HasChannel<0> for T {}
 
 macro_rules! has_channels {
     ($($channels:literal: $($index:literal),*;)*) => {$($(
         #[diagnostic::do_not_recommend]
-        impl<T> HasChannel<$index> for [T; $channels] {}
+        impl<T: Sealed> HasChannel<$index> for [T; $channels] {}
     )*)*};
 }
 has_channels! {
@@ -54,7 +55,7 @@ has_channels! {
     label = "integers are never blended",
     note = "for 8- and 16-bit texels add `read_mode: NormalizedFloat`; otherwise store `f32`"
 )]
-pub trait ReadsFloats {}
+pub trait ReadsFloats: Sealed {}
 #[diagnostic::do_not_recommend]
 impl<T: ReadsFloats, const N: usize> ReadsFloats for [T; N] {}
 

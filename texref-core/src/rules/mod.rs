@@ -1,9 +1,13 @@
 //! The compile-time rules. Each message is worded once, on the trait whose absence it explains.
 //!
 //! You do not need to name these traits, except as bounds in generic code.
+//!
+//! No other crate can add a case to a rule. Its impl would have to name a type of its own: that cannot be `Self`,
+//! which is sealed, and as a parameter it is never asked for, because shapes, texels and options are sealed too.
 
 mod block;
 mod host;
+mod identity;
 mod kernel;
 mod order;
 mod owned;
@@ -13,6 +17,7 @@ mod storage;
 
 pub use block::*;
 pub use host::*;
+pub use identity::Same;
 pub use kernel::*;
 pub use order::*;
 pub use owned::*;
@@ -24,10 +29,6 @@ use crate::vocabulary::{Shape, ShapeClass};
 
 /// `IfBuffer` where `S` is `Buffer`, and `IfArray` for any other shape.
 type Pick<S, IfArray, IfBuffer> = <<S as Shape>::Class as ShapeClass>::Pick<IfArray, IfBuffer>;
-
-/// `Self` is `T`. As a bound it leaves the wording to the rule that uses it, where `Type = T` would not.
-pub trait Same<T> {}
-impl<T> Same<T> for T {}
 
 /// Lists the cases in which a rule holds, and keeps that list out of the rule's error.
 macro_rules! holds {

@@ -1,6 +1,7 @@
 //! The order of a builder's steps: format, then memory, then the finishing call.
 
 use super::holds;
+use crate::Sealed;
 use crate::builder::NoMemory;
 use crate::storage::{Source, Storage};
 
@@ -10,7 +11,7 @@ use crate::storage::{Source, Storage};
     label = "the memory has already fixed the format",
     note = "move `set_format` before the memory step, or remove it and name the texel type in `texture!(<T, Shape>)`"
 )]
-pub trait FormatIsOpen {}
+pub trait FormatIsOpen: Sealed {}
 
 /// A builder takes one memory step.
 #[diagnostic::on_unimplemented(
@@ -18,7 +19,7 @@ pub trait FormatIsOpen {}
     label = "a second memory step",
     note = "keep one of `set_array`, `set_mipmapped_array`, `set_address` and `set_address_2d`"
 )]
-pub trait MemoryIsOpen {}
+pub trait MemoryIsOpen: Sealed {}
 
 holds! {
     NoMemory: FormatIsOpen;
@@ -31,7 +32,7 @@ holds! {
     label = "finished before a memory step",
     note = "call `set_array` first, or for a texture `set_mipmapped_array`, `set_address` or `set_address_2d`"
 )]
-pub trait HasMemory<'a> {
+pub trait HasMemory<'a>: Sealed {
     /// The kind of storage that was set.
     type Kind;
 

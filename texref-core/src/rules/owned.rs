@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::holds;
+use crate::Sealed;
 use crate::storage::{CudaArray, CudaMipmappedArray, CudaPitched};
 
 /// Storage that keeps its own objects, and borrows nothing.
@@ -12,7 +13,7 @@ use crate::storage::{CudaArray, CudaMipmappedArray, CudaPitched};
     note = "move in a `CudaArray`, `CudaMipmappedArray` or `CudaPitched`, or share one in an `Arc`; to borrow \
             storage or a device slice, use `object`"
 )]
-pub trait Ownable {}
+pub trait Ownable: Sealed {}
 #[diagnostic::do_not_recommend]
 impl<St: Ownable> Ownable for Arc<St> {}
 

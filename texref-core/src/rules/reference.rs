@@ -1,6 +1,7 @@
 //! What references can and cannot do.
 
 use super::holds;
+use crate::Sealed;
 use crate::view::Created;
 use crate::vocabulary::Unset;
 
@@ -10,7 +11,7 @@ use crate::vocabulary::Unset;
     label = "only texture objects blend across a cube's faces",
     note = "finish with `object` instead of `bind`, or remove `seamless`"
 )]
-pub trait WorksOnReference {}
+pub trait WorksOnReference: Sealed {}
 
 /// The reference is the program's to destroy.
 #[diagnostic::on_unimplemented(
@@ -18,7 +19,7 @@ pub trait WorksOnReference {}
     label = "it belongs to the module, and goes when that is unloaded",
     note = "drop the `TextureRef` to give up its ownership"
 )]
-pub trait Destroyable {}
+pub trait Destroyable: Sealed {}
 
 /// Never holds: it words the error for launching with a created reference.
 #[diagnostic::on_unimplemented(
@@ -26,7 +27,7 @@ pub trait Destroyable {}
     label = "the kernel would read its module's own, unbound reference",
     note = "bind the module's reference, from `TextureRef::from_function`, or pass a texture object"
 )]
-pub trait SeenByKernels {}
+pub trait SeenByKernels: Sealed {}
 
 /// Never holds: it words the error for launching with storage.
 #[diagnostic::on_unimplemented(
@@ -34,7 +35,7 @@ pub trait SeenByKernels {}
     label = "an array has no address",
     note = "pass a view of it, such as `Photo::object(&stream, &array)?`, or launch through `kernels!`"
 )]
-pub trait HasAddress {}
+pub trait HasAddress: Sealed {}
 
 holds! {
     Unset: WorksOnReference;

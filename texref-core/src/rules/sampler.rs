@@ -5,7 +5,9 @@
 
 use half::{bf16, f16};
 
+use super::identity::Is;
 use super::{Pick, Same, holds};
+use crate::Sealed;
 use crate::vocabulary::*;
 
 /// `coords` suits the shape.
@@ -50,7 +52,7 @@ where
 }
 
 /// `border_color` has a border to colour, and is of the type that a fetch returns.
-pub trait BorderColorFor<A, T, R> {}
+pub trait BorderColorFor<A, T, R>: Sealed {}
 impl<A, T, R> BorderColorFor<A, T, R> for Unset {}
 impl<A: Addresses, T: Values, R: Read, Given> BorderColorFor<A, T, R> for BorderColor<Given>
 where
@@ -60,13 +62,13 @@ where
 }
 
 /// Level options have levels to act on.
-pub trait LevelOptionsFor<L> {}
+pub trait LevelOptionsFor<L>: Sealed {}
 impl<L> LevelOptionsFor<L> for Unset {}
 impl<L: HasLevels> LevelOptionsFor<L> for LevelOptions {}
 
 /// `max_anisotropy` suits the shape.
-pub trait AnisotropyFor<S> {}
-impl<S: Shape, N> AnisotropyFor<S> for N where S: Heeds<Pick<S, Unset, N>> {}
+pub trait AnisotropyFor<S>: Sealed {}
+impl<S: Shape, N: Sealed> AnisotropyFor<S> for N where S: Heeds<Pick<S, Unset, N>> {}
 
 /// `seamless` suits the shape.
 pub trait SeamlessFor<S>: Switch {}
@@ -84,12 +86,12 @@ impl<S: Gathers> GatherFor<S> for Gather {}
     label = "the hardware would ignore this",
     note = "remove the option, or copy the data into a `CudaArray` and use the shape `D1`"
 )]
-pub trait Heeds<Option> {}
+pub trait Heeds<Option>: Sealed {}
 #[diagnostic::do_not_recommend]
-impl<S> Heeds<Unset> for S {}
+impl<S: Sealed> Heeds<Unset> for S {}
 
 /// The number of address modes is that of the shape's axes.
-pub trait AxesOf<S> {}
+pub trait AxesOf<S>: Sealed {}
 impl<S> AxesOf<S> for EveryAxis {}
 impl<S: HasAxes<N>, const N: usize> AxesOf<S> for Axes<N> {}
 
@@ -100,12 +102,12 @@ impl<S: HasAxes<N>, const N: usize> AxesOf<S> for Axes<N> {}
     note = "give one mode for all axes, or one for each: `D1` has 1, `D2` and `Cube` have 2, `D3` has 3, and \
             layers have none"
 )]
-pub trait HasAxes<const N: usize> {}
+pub trait HasAxes<const N: usize>: Sealed {}
 #[diagnostic::do_not_recommend]
 impl<S: Shape<Axes: Same<Axes<N>>>, const N: usize> HasAxes<N> for S {}
 
 /// The option works with the coordinates `C`.
-pub trait WorksWith<C> {}
+pub trait WorksWith<C>: Sealed {}
 impl<C> WorksWith<C> for Clamp {}
 impl<C> WorksWith<C> for NoMipmaps {}
 impl<C: Repeats<Wrap>> WorksWith<C> for Wrap {}
@@ -121,7 +123,7 @@ impl<C: AllowsMipmaps> WorksWith<C> for Mipmapped {}
     label = "with unnormalized coordinates the hardware would clamp instead",
     note = "add `coords: Normalized` (in a chain, `.set_coords(Normalized)`), or use `Clamp`"
 )]
-pub trait Repeats<Mode> {}
+pub trait Repeats<Mode>: Sealed {}
 
 /// The coordinates allow `Border`.
 #[diagnostic::on_unimplemented(
@@ -130,7 +132,7 @@ pub trait Repeats<Mode> {}
     note = "add `coords: Normalized` (in a chain, `.set_coords(Normalized)`), or keep texel coordinates with \
             `UnnormalizedBorder`"
 )]
-pub trait AllowsBorder {}
+pub trait AllowsBorder: Sealed {}
 
 /// The coordinates allow `UnnormalizedBorder`.
 #[diagnostic::on_unimplemented(
@@ -138,7 +140,7 @@ pub trait AllowsBorder {}
     label = "this texture's coordinates are normalized",
     note = "use `Border`, or remove `Normalized`"
 )]
-pub trait AllowsUnnormalizedBorder {}
+pub trait AllowsUnnormalizedBorder: Sealed {}
 
 /// The coordinates allow mipmaps.
 #[diagnostic::on_unimplemented(
@@ -146,10 +148,10 @@ pub trait AllowsUnnormalizedBorder {}
     label = "the hardware would take the coordinates as normalized anyway",
     note = "add `coords: Normalized` (in a chain, `.set_coords(Normalized)`)"
 )]
-pub trait AllowsMipmaps {}
+pub trait AllowsMipmaps: Sealed {}
 
 /// The filter works on texels `T` read as `R`.
-pub trait Blends<T, R> {}
+pub trait Blends<T, R>: Sealed {}
 impl<T, R> Blends<T, R> for Point {}
 impl<T, R> Blends<T, R> for NoMipmaps {}
 impl<T, R: GivesFloats<T>> Blends<T, R> for Linear {}
@@ -162,12 +164,12 @@ impl<T, R: GivesFloats<T>> Blends<T, R> for FilterMode {}
     note = "for 8- and 16-bit texels add `read_mode: NormalizedFloat` (in a chain, \
             `.set_read_mode(NormalizedFloat)`); otherwise store `f32`, or use `Point`"
 )]
-pub trait GivesFloats<T> {}
+pub trait GivesFloats<T>: Sealed {}
 #[diagnostic::do_not_recommend]
 impl<T: Floats> GivesFloats<T> for Element {}
 
 /// Texels of floats.
-pub trait Floats {}
+pub trait Floats: Sealed {}
 impl<T: Floats, const N: usize> Floats for [T; N] {}
 
 /// Texels of 8- or 16-bit integers.
@@ -176,7 +178,7 @@ impl<T: Floats, const N: usize> Floats for [T; N] {}
     label = "the hardware would return these texels unscaled",
     note = "remove the read mode: floats already read as floats, and 32-bit integers only as integers"
 )]
-pub trait SmallIntegers {}
+pub trait SmallIntegers: Sealed {}
 #[diagnostic::do_not_recommend]
 impl<T: SmallIntegers, const N: usize> SmallIntegers for [T; N] {}
 
@@ -186,7 +188,7 @@ impl<T: SmallIntegers, const N: usize> SmallIntegers for [T; N] {}
     label = "the hardware would not decode these texels",
     note = "store `u8`, `[u8; 2]` or `[u8; 4]`, or `Bc1`, `Bc2`, `Bc3` or `Bc7` blocks, or use another read mode"
 )]
-pub trait Bytes {}
+pub trait Bytes: Sealed {}
 #[diagnostic::do_not_recommend]
 impl<T: Bytes, const N: usize> Bytes for [T; N] {}
 
@@ -196,14 +198,14 @@ impl<T: Bytes, const N: usize> Bytes for [T; N] {}
     label = "no fetch would ever return this colour",
     note = "set the address mode to `Border` or `UnnormalizedBorder`, or remove the colour"
 )]
-pub trait HasBorder {}
+pub trait HasBorder: Sealed {}
 
 /// The colour has the type that a fetch returns.
 #[diagnostic::on_unimplemented(
     message = "the border colour is a `{Self}`, but this texture reads `{V}`",
     note = "give the colour as a `{V}`, the value that a fetch outside the texture returns"
 )]
-pub trait ColorOf<V> {}
+pub trait ColorOf<V>: Is<V> {}
 #[diagnostic::do_not_recommend]
 impl<V> ColorOf<V> for V {}
 
@@ -214,7 +216,7 @@ impl<V> ColorOf<V> for V {}
     note = "add `mipmap_filter_mode: Point` or `Linear` (in a chain, `.set_mipmap_filter_mode(…)`), or remove \
             the option"
 )]
-pub trait HasLevels {}
+pub trait HasLevels: Sealed {}
 #[diagnostic::do_not_recommend]
 impl<F: Filter> HasLevels for F {}
 
@@ -224,7 +226,7 @@ impl<F: Filter> HasLevels for F {}
     label = "this shape has no faces to blend across",
     note = "remove `seamless`, or use the shape `Cube` or `CubeLayered`"
 )]
-pub trait HasSeams {}
+pub trait HasSeams: Sealed {}
 
 /// The shape allows gathering.
 #[diagnostic::on_unimplemented(
@@ -232,7 +234,7 @@ pub trait HasSeams {}
     label = "the driver gathers only from plain 2D arrays",
     note = "remove the `gather` option and the `Gather` usage, or use the shape `D2`"
 )]
-pub trait Gathers {}
+pub trait Gathers: Sealed {}
 
 holds! {
     Buffer: Heeds<Unnormalized>;

@@ -2,7 +2,9 @@
 
 use half::f16;
 
+use super::identity::Is;
 use super::{Gathers, Pick, holds};
+use crate::Sealed;
 use crate::storage::kind::{Array, LinearMemory, MipChain, Pitched};
 use crate::storage::{CudaArray, MipLevel, Storage};
 use crate::vocabulary::*;
@@ -24,7 +26,7 @@ impl<S: Gathers> UsageFor<S> for LoadStoreGather {}
     label = "the kernel would misread these texels",
     note = "declare the type that is stored (`read_mode` converts it), or store `{Declared}`"
 )]
-pub trait SameTexel<Declared> {}
+pub trait SameTexel<Declared>: Is<Declared> {}
 #[diagnostic::do_not_recommend]
 impl<T> SameTexel<T> for T {}
 
@@ -34,7 +36,7 @@ impl<T> SameTexel<T> for T {}
     label = "the kernel would read zeros",
     note = "declare the shape `{Self}`, or make the array `{Declared}`"
 )]
-pub trait SameShape<Declared> {}
+pub trait SameShape<Declared>: Is<Declared> {}
 #[diagnostic::do_not_recommend]
 impl<S> SameShape<S> for S {}
 
@@ -44,7 +46,7 @@ impl<S> SameShape<S> for S {}
     label = "the kernel would read zeros",
     note = "declare the shape `D2`, or use a `CudaArray` (for a `Buffer`, a `CudaSlice`)"
 )]
-pub trait FitsPitched {}
+pub trait FitsPitched: Sealed {}
 
 /// The shape can lie in a plain slice.
 #[diagnostic::on_unimplemented(
@@ -52,10 +54,15 @@ pub trait FitsPitched {}
     label = "the kernel would read zeros",
     note = "declare the shape `Buffer`; or view the slice as `D2` with `as_pitched`; or copy it into a `CudaArray`"
 )]
-pub trait FitsLinearMemory {}
+pub trait FitsLinearMemory: Sealed {}
+
+impl<U> Sealed for Array<U> {}
+impl<U> Sealed for MipChain<U> {}
+impl Sealed for Pitched {}
+impl Sealed for LinearMemory {}
 
 /// Storage of this kind and of the shape `Stored` serves the shape `Declared`.
-pub trait ShapeFor<Stored, Declared> {}
+pub trait ShapeFor<Stored, Declared>: Sealed {}
 impl<U, Stored: SameShape<Declared>, Declared> ShapeFor<Stored, Declared> for Array<U> {}
 impl<U, Stored: SameShape<Declared>, Declared> ShapeFor<Stored, Declared> for MipChain<U> {}
 impl<Stored, Declared: FitsPitched> ShapeFor<Stored, Declared> for Pitched {}
@@ -70,7 +77,7 @@ macro_rules! memory_steps {
             note = "use `set_array` for an array or one mip level, `set_mipmapped_array` for a mip chain, \
                     `set_address_2d` for pitched memory, and `set_address` for a device slice"
         )]
-        pub trait $rule {
+        pub trait $rule: Sealed {
             /// `Self`. Later checks go through it, so that the wrong kind is reported only once.
             type Checked;
         }
@@ -88,8 +95,8 @@ memory_steps! {
 }
 
 /// Storage of this kind has the levels and the usage that a texture's options need.
-pub trait KindFor<S, L, G> {}
-impl<S: Shape, L: MipmapFilter, G, K> KindFor<S, L, G> for K
+pub trait KindFor<S, L, G>: Sealed {}
+impl<S: Shape, L: MipmapFilter, G, K: Sealed> KindFor<S, L, G> for K
 where
     Pick<S, L::Levels, NoMipmaps>: LevelsIn<K>,
     G: GatherFrom<S, K>,
@@ -97,7 +104,7 @@ where
 }
 
 /// The texture is mipmapped exactly if its storage is.
-pub trait LevelsIn<K> {}
+pub trait LevelsIn<K>: Sealed {}
 impl<K: OneLevel> LevelsIn<K> for NoMipmaps {}
 impl<K: ManyLevels> LevelsIn<K> for Mipmapped {}
 
@@ -108,7 +115,7 @@ impl<K: ManyLevels> LevelsIn<K> for Mipmapped {}
     note = "add `mipmap_filter_mode: Point` or `Linear` (in a chain, `.set_mipmap_filter_mode(…)`), or pass one \
             level with `chain.level(n)?`"
 )]
-pub trait OneLevel {}
+pub trait OneLevel: Sealed {}
 
 /// Storage with a chain of levels.
 #[diagnostic::on_unimplemented(
@@ -116,10 +123,10 @@ pub trait OneLevel {}
     label = "the hardware would ignore the level",
     note = "use a `CudaMipmappedArray`, or remove `mipmap_filter_mode`"
 )]
-pub trait ManyLevels {}
+pub trait ManyLevels: Sealed {}
 
 /// If the texture gathers, its storage allows that.
-pub trait GatherFrom<S, K> {}
+pub trait GatherFrom<S, K>: Sealed {}
 impl<S, K> GatherFrom<S, K> for Unset {}
 impl<S: Shape, K> GatherFrom<S, K> for Gather where S::IfD2<K, Array<Gather>>: MadeForGather {}
 
@@ -129,7 +136,7 @@ impl<S: Shape, K> GatherFrom<S, K> for Gather where S::IfD2<K, Array<Gather>>: M
     label = "this storage was not made for gathering",
     note = "create it as `CudaArray<_, D2, Gather>`, or with `LoadStoreGather` if a surface writes it too"
 )]
-pub trait MadeForGather {}
+pub trait MadeForGather: Sealed {}
 
 /// Storage that a surface of texels `T` and shape `S` can use.
 #[diagnostic::on_unimplemented(
@@ -175,14 +182,14 @@ arrays!(CudaArray, MipLevel);
     label = "this array lacks the driver's SURFACE_LDST flag",
     note = "create it as `CudaArray<_, _, LoadStore>`, or with `LoadStoreGather` if a texture gathers from it too"
 )]
-pub trait MadeForSurface {}
+pub trait MadeForSurface: Sealed {}
 
 /// A slice of `Self` can be read as texels `U`.
 #[diagnostic::on_unimplemented(
     message = "a slice of `{Self}` cannot be read as `{U}` texels",
     note = "`as_texels` groups scalars `T` into `[T; 2]` or `[T; 4]`, and splits `f64` into `[i32; 2]`"
 )]
-pub trait Regroups<U> {}
+pub trait Regroups<U>: Sealed {}
 
 macro_rules! regroups {
     ($($scalar:ident),*) => {

@@ -17,7 +17,7 @@ use crate::rules::Destroyable;
 use crate::state::reference::{ReferenceState, rebind};
 use crate::storage::Source;
 use crate::vocabulary::*;
-use crate::{Descriptor, Error, Result, TextureFlags};
+use crate::{Descriptor, Error, Result, Sealed, TextureFlags};
 
 /// The origin of a reference that is a global of a module.
 #[derive(Debug)]
@@ -26,6 +26,7 @@ pub enum InModule {}
 /// The origin of a reference from [`TextureRef::create`].
 #[derive(Debug)]
 pub enum Created {}
+impl Sealed for Created {}
 
 /// A border colour read back from the driver, in the type that a fetch returns. Absent channels are zero.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -25,6 +25,7 @@ markers! {
 /// The [`Addresses::Count`] of a tuple.
 #[derive(Clone, Copy, Debug)]
 pub struct Axes<const N: usize>;
+impl<const N: usize> Sealed for Axes<N> {}
 
 /// An address mode, at run time. As a setter's argument it needs normalized coordinates, like [`Wrap`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -19,6 +19,7 @@ markers! {
 /// `border_color` is set, to a value of type `V`.
 #[derive(Debug)]
 pub struct BorderColor<V>(PhantomData<V>);
+impl<V> Sealed for BorderColor<V> {}
 
 /// The state of `seamless` or `gather`.
 pub trait Switch: Sealed + 'static {

@@ -143,9 +143,9 @@ pub trait Scalar: Values + Plain {
 }
 
 /// The channel counts of a texel that is an array.
-pub trait Channels<const N: usize> {}
-impl<T> Channels<2> for T {}
-impl<T> Channels<4> for T {}
+pub trait Channels<const N: usize>: Sealed {}
+impl<T: Sealed> Channels<2> for T {}
+impl<T: Sealed> Channels<4> for T {}
 
 macro_rules! values {
     ($($stored:ty => $element:ty),*) => {$(

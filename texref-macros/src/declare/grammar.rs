@@ -56,7 +56,7 @@ const FILTERS: &[&str] = &["Point", "Linear"];
 
 pub static TEXTURE: Grammar = Grammar {
     noun: "texture",
-    declared_trait: "Texture",
+    declared_trait: "DeclaredTexture",
     builder: "TextureBuilder",
     keys: &[
         key("coords", "Coords", "Unnormalized", Takes::Word(&["Unnormalized", "Normalized"])),
@@ -90,7 +90,7 @@ pub static TEXTURE: Grammar = Grammar {
 
 pub static SURFACE: Grammar = Grammar {
     noun: "surface",
-    declared_trait: "Surface",
+    declared_trait: "DeclaredSurface",
     builder: "SurfaceBuilder",
     keys: &[key("boundary", "Boundary", "Trap", Takes::Word(&["Trap", "Clamp", "Zero"]))],
 };
