@@ -13,8 +13,8 @@ use super::stream::Stream;
 use crate::vocabulary::Plain;
 use crate::{Result, Sealed};
 
-/// A slice or view of cudarc's. It is sealed, because `DevicePtr` is safe to implement falsely.
-pub trait DeviceMemory: Sealed {
+/// A slice or view of cudarc's. Other crates cannot name it, because `DevicePtr` is safe to implement falsely.
+pub trait DeviceMemory {
     /// The stream that the memory will be freed on.
     fn home(&self) -> &Arc<CudaStream>;
     /// The length in bytes.
