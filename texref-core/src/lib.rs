@@ -92,6 +92,7 @@ pub mod __private {
     pub use crate::check::options::{
         anisotropy_refusal, border_color_refusal, level_bias_refusal, level_clamp_refusal,
     };
+    #[cfg(feature = "__untyped")]
     pub use crate::host::untyped;
     pub use crate::kernel::expansion::*;
 }

@@ -4,6 +4,7 @@ mod batch;
 mod filters;
 mod texture;
 mod unit;
+#[cfg(feature = "__untyped")]
 #[doc(hidden)]
 pub mod untyped;
 
