@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use texref::prelude::*;
-use texref::{BoundaryMode, Error, ReadMode, Sampler};
+use texref::{BoundaryMode, BuilderOf, Error, NoMipmaps, ReadMode, Sampler, Unset};
 
 /// Declared with nothing imported.
+#[forbid(unsafe_code)]
 mod library {
     pub const AIR: f32 = -1000.0;
 
@@ -37,6 +38,8 @@ mod library {
         pub Canvas<[u8; 4], D2>;
         pub Field<f32, D3> { boundary: Zero }
     }
+
+    texref::kernels! { pub Painter { fn paint(sky: &Sky, canvas: &mut Canvas); } }
 }
 use library::*;
 
@@ -110,6 +113,42 @@ fn an_option_may_be_any_expression() {
         [color::<Named>(), color::<Repeated>(), color::<Own>(), color::<Lazy>(), color::<Indexed>()],
         [[1000.0, 0.5], [-0.5; 2], [1.0, 2.0], [0.25, 0.75], [0.75, 0.0]]
     );
+}
+
+#[test]
+fn a_declarations_types_can_be_named_and_bounded() {
+    fn border<D>(texels: &[<D as Texture>::Texel]) -> [u32; 4]
+    where
+        D: Texture<Texel = f32, Shape = D2, Mipmaps = NoMipmaps>,
+    {
+        D::host(texels, [1, 1]).unwrap().descriptor().sampler.border_color
+    }
+    let _: <Canvas as Surface>::Texel = [0_u8; 4];
+    assert_eq!(border::<Slice>(&[0.0]), [AIR.to_bits(), 0, 0, 0]);
+}
+
+#[test]
+fn the_macros_trait_written_by_hand_cannot_part_a_sampler_from_its_signature() {
+    enum Forged {}
+    impl texref::DeclaredTexture for Forged {
+        type Texel = f32;
+        type Shape = D1;
+        type Coords = Unnormalized;
+        type Address = Clamp;
+        type Filter = FilterMode;
+        type Read = Element;
+        type Mipmaps = NoMipmaps;
+        type BorderColor = Unset;
+        type LevelOptions = Unset;
+        type Anisotropy = Unset;
+        type Seamless = Unset;
+        type Gather = Unset;
+
+        fn with_values(builder: BuilderOf<Self>) -> BuilderOf<Self> {
+            builder.set_filter_mode(FilterMode::Point)
+        }
+    }
+    assert_eq!(Forged::builder().descriptor().sampler.filter, Forged::SIGNATURE.filter);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use cudarc::driver::CudaStream;
 
 pub use self::declared::{DeclaredSurface, DeclaredTexture};
-use self::seals::{FromSurfaceMacro, FromTextureMacro, Serves};
+use self::seals::{FromSurfaceMacro, FromTextureMacro};
 use crate::builder::{NoMemory, SurfaceBuilder, TextureBuilder};
 use crate::check::linear::Offset;
 use crate::rules::*;
@@ -65,7 +65,7 @@ pub type BuilderOf<D> = TextureBuilder<
     note = "use a `CudaArray`, `CudaMipmappedArray`, `CudaPitched` or `CudaSlice`; upload host data with \
             `CudaArray::from_slice`"
 )]
-pub trait StorageFor<D>: Storage + Serves<D> {}
+pub trait StorageFor<D>: Storage {}
 
 impl<D: Texture, St: Storage + ?Sized> StorageFor<D> for St
 where
@@ -126,8 +126,23 @@ pub trait Texture: FromTextureMacro + Sized + 'static {
         gather: Self::Gather::ON,
     };
 
+    /// Sets the options whose values are not types.
+    #[doc(hidden)]
+    #[inline]
+    fn with_values(builder: BuilderOf<Self>) -> BuilderOf<Self> {
+        builder
+    }
+
     /// A builder in the declared state, to change an option or to go on step by step.
-    fn builder() -> BuilderOf<Self>;
+    #[inline]
+    fn builder() -> BuilderOf<Self> {
+        let TextureSignature { coords, read, filter, gather, .. } = Self::SIGNATURE;
+        let (address, mipmap_filter) = (Self::Address::default().modes(), Self::Mipmaps::BETWEEN_LEVELS);
+        let seamless = Self::Seamless::ON;
+        let sampler =
+            Sampler { coords, address, filter, read, mipmap_filter, seamless, gather, ..Sampler::DEFAULT };
+        Self::with_values(TextureBuilder::with_sampler(sampler)).with_modes_of(sampler)
+    }
 
     /// Makes the CPU twin over packed texels: x fastest, then y, then depth, layer or face.
     fn host(texels: &[Self::Texel], extent: <Self::Shape as Shape>::Extent) -> Result<HostOf<'_, Self>>
@@ -233,13 +248,8 @@ impl<D: DeclaredTexture> Texture for D {
     type Gather = D::Gather;
 
     #[inline]
-    fn builder() -> BuilderOf<Self> {
-        let TextureSignature { coords, read, filter, gather, .. } = Self::SIGNATURE;
-        let (address, mipmap_filter) = (D::Address::default().modes(), D::Mipmaps::BETWEEN_LEVELS);
-        let seamless = D::Seamless::ON;
-        let sampler =
-            Sampler { coords, address, filter, read, mipmap_filter, seamless, gather, ..Sampler::DEFAULT };
-        D::with_values(TextureBuilder::with_sampler(sampler)).with_modes_of(sampler)
+    fn with_values(builder: BuilderOf<Self>) -> BuilderOf<Self> {
+        <D as DeclaredTexture>::with_values(builder)
     }
 }
 

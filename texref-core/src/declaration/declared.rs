@@ -9,6 +9,10 @@ use crate::vocabulary::*;
 
 /// A texture's options. Their bounds are the rules, so a declaration is checked once, at its own tokens.
 #[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a declared texture",
+    label = "only a name from `texture!` has this"
+)]
 pub trait DeclaredTexture: Sized + 'static {
     type Texel: StoredAs<Self::Shape>;
     type Shape: Shape;
@@ -32,6 +36,10 @@ pub trait DeclaredTexture: Sized + 'static {
 
 /// A surface's options.
 #[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a declared surface",
+    label = "only a name from `surface!` has this"
+)]
 pub trait DeclaredSurface: Sized + 'static {
     type Texel: Texel;
     type Shape: ArrayShape;

@@ -1,9 +1,7 @@
 //! Supertraits that other crates cannot name. Each holds exactly where its subtrait's one impl does, so that any
 //! other impl of the subtrait either lacks it or overlaps.
 
-use super::{DeclaredSurface, DeclaredTexture, Texture};
-use crate::Storage;
-use crate::rules::{KindFor, SameTexel, ShapeFor};
+use super::{DeclaredSurface, DeclaredTexture};
 
 #[diagnostic::on_unimplemented(
     message = "`Texture` cannot be implemented by hand",
@@ -22,17 +20,3 @@ impl<D: DeclaredTexture> FromTextureMacro for D {}
 pub trait FromSurfaceMacro {}
 #[diagnostic::do_not_recommend]
 impl<D: DeclaredSurface> FromSurfaceMacro for D {}
-
-#[diagnostic::on_unimplemented(
-    message = "`StorageFor` cannot be implemented by hand",
-    label = "this storage does not suit `{D}`",
-    note = "store the texel type and shape that `{D}` declares"
-)]
-pub trait Serves<D> {}
-#[diagnostic::do_not_recommend]
-impl<D: Texture, St: Storage + ?Sized> Serves<D> for St
-where
-    St::Texel: SameTexel<D::Texel>,
-    St::Kind: ShapeFor<St::Shape, D::Shape> + KindFor<D::Shape, D::Mipmaps, D::Gather>,
-{
-}

@@ -1,0 +1,7 @@
+// Fix: `dyn` -> `impl`
+// This `dyn Disguised` would be sealed and of this crate, which could then implement `Storage` for it.
+trait Disguised: texref::FlatMemory {}
+
+fn disguise(_: &dyn Disguised) {}
+
+fn main() {}

@@ -1,0 +1,12 @@
+// Fix: `struct Photo;` -> `texture! { Photo<u8, D2>; }`
+use texref::prelude::*;
+
+struct Photo;
+
+fn shape<D: Texture>() -> texref::ShapeKind {
+    D::SIGNATURE.shape
+}
+
+fn main() {
+    shape::<Photo>();
+}
