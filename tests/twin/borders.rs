@@ -6,7 +6,10 @@ use texref::{Error, Result};
 /// Zeros, the ends of each format's range with their neighbours, and values far outside.
 fn colors() -> impl Iterator<Item = f32> {
     let ends = [0.0, 1.0, 65504.0_f32].into_iter().flat_map(|end| [end.next_down(), end, end.next_up()]);
-    ends.chain([0.2, 255.0, 1000.0, f32::MAX, f32::INFINITY, f32::NAN]).flat_map(|color| [color, -color])
+    let just_past = [1e-5, 1e-3, 1e-2].into_iter().flat_map(|excess| [excess, 1.0 + excess]);
+    let least_codes = [128.0 / 127.0, 32768.0 / 32767.0];
+    let others = [0.2, 255.0, 1000.0, 65519.0, 65520.0, f32::MAX, f32::INFINITY, f32::NAN];
+    ends.chain(just_past).chain(least_codes).chain(others).flat_map(|color| [color, -color])
 }
 
 /// Tries each colour in each channel. `error` bounds the rounding of a colour that the format `holds`.
@@ -50,17 +53,20 @@ macro_rules! check_channel_counts {
 
 #[test]
 fn scaled_integers_hold_the_range_that_they_read_as() {
-    let (unsigned, signed) = (|color| (0.0..=1.0).contains(&color), |color| (-1.0..=1.0).contains(&color));
-    check_channel_counts!(u8, NormalizedFloat, unsigned, |_| 1.0 / 255.0);
-    check_channel_counts!(u8, Srgb, unsigned, |_| 1.0 / 255.0);
-    check_channel_counts!(i8, NormalizedFloat, signed, |_| 1.0 / 127.0);
-    check_channel_counts!(u16, AsFloat, unsigned, |_| 1.0 / 65535.0);
-    check_channel_counts!(i16, NormalizedFloat, signed, |_| 1.0 / 32767.0);
+    macro_rules! scaled {
+        ($($scalar:ty: $read:expr),*) => {$(
+            let (min, max) = (f32::from(<$scalar>::MIN), f32::from(<$scalar>::MAX));
+            let rounds_to_a_texel = |color: f32| (min..=max).contains(&(color * max).round());
+            // The least signed texel reads as the next one does.
+            check_channel_counts!($scalar, $read, rounds_to_a_texel, |color| if color < -1.0 { 1.5 } else { 1.0 } / max);
+        )*};
+    }
+    scaled!(u8: NormalizedFloat, u8: Srgb, i8: NormalizedFloat, u16: AsFloat, i16: NormalizedFloat);
 }
 
 #[test]
 fn floats_hold_all_but_what_overflows() {
-    let fits_a_half = |color: f32| color.abs() <= f16::MAX.to_f32() || !color.is_finite();
+    let fits_a_half = |color: f32| f16::from_f32(color).is_finite() || !color.is_finite();
     check_channel_counts!(f16, Element, fits_a_half, |color| color.abs() / 1024.0 + 1e-7);
     check_channel_counts!(f32, AsFloat, |_| true, |_| 0.0);
 }

@@ -12,6 +12,8 @@ use crate::{Descriptor, Error, Result, Sampler, TextureSignature};
 const MAX_ANISOTROPY: u32 = 16;
 /// No chain has more than 16 levels, and the hardware keeps four whole bits of the bias.
 const MAX_LEVEL_BIAS: f32 = 15.0;
+/// The least value that rounds to an infinite `f16`.
+const HALF_OVERFLOW: f32 = 65520.0;
 
 /// Why a constant `max_anisotropy` is refused, if it is.
 pub const fn anisotropy_refusal(value: u32) -> Option<&'static str> {
@@ -47,55 +49,59 @@ pub const fn border_color_refusal<V: Pod>(texture: TextureSignature, color: V) -
     None
 }
 
-/// The hardware stores a border colour in the texture's own format, and would clamp what that cannot hold.
+/// The hardware stores a border colour in the texture's own format, and would clamp what that cannot hold. A value
+/// that rounds to one that it can hold is accepted.
 #[inline(always)]
 const fn border_refusal(format: Format, read: ReadMode, channel: usize, value: f32) -> Option<&'static str> {
-    macro_rules! within {
-        ($min:literal, $max:literal, $($rest:literal),*) => {
-            if $min <= value && value <= $max {
-                None
-            } else {
-                Some(concat!("`border_color` must be from ", $min, " to ", $max, $($rest),*))
-            }
-        };
+    const fn scales_into(value: f32, min: f32, max: f32) -> bool {
+        min - 0.5 < value * max && value * max < max + 0.5
     }
     macro_rules! scaled {
-        ($min:literal, $one:literal) => {
-            within!($min, 1.0, ", the range that this texture reads; divide a stored value by ", $one)
+        ($start:literal, $min:literal, $max:literal) => {
+            (
+                scales_into(value, $min, $max),
+                concat!(
+                    "`border_color` must be from ",
+                    $start,
+                    " to 1.0, the range that this texture reads; divide a stored value by ",
+                    $max
+                ),
+            )
         };
     }
-    match (format.scalar, read, format.compression) {
+    let is_finite_half = value.abs() < HALF_OVERFLOW;
+    let (is_held, refusal) = match (format.scalar, read, format.compression) {
         (ScalarKind::F16, _, Some(_)) if channel == 3 => {
-            if value == 1.0 {
-                None
-            } else {
-                Some("`border_color` must end in 1.0, the only alpha that BC6H has")
-            }
+            (value == 1.0, "`border_color` must end in 1.0, the only alpha that BC6H has")
         }
-        (ScalarKind::F16, _, Some(Compression::Bc6h)) => {
-            within!(0.0, 65504.0, ", as `Bc6h` texels are; for negative colours, store `Bc6hSigned`")
-        }
-        (ScalarKind::F16, _, Some(_)) => {
-            within!(-65504.0, 65504.0, ", as `Bc6hSigned` texels are; for other colours, store `[f32; 4]`")
-        }
-        (ScalarKind::F16, _, None) if value.is_finite() => {
-            within!(
-                -65504.0,
-                65504.0,
-                " or not finite, as `f16` texels are; for a larger colour, store `f32`"
-            )
-        }
-        // The colour's type is the stored one, or the `f16` is an infinity or a NaN.
-        (ScalarKind::U32 | ScalarKind::I32 | ScalarKind::F16 | ScalarKind::F32, ..)
-        | (_, ReadMode::Element, _) => None,
-        (_, ReadMode::Srgb, _) => {
-            within!(0.0, 1.0, ", in linear light; divide a stored value by 255.0, and decode all but alpha")
-        }
-        (ScalarKind::U8, ..) => scaled!(0.0, 255.0),
-        (ScalarKind::I8, ..) => scaled!(-1.0, 127.0),
-        (ScalarKind::U16, ..) => scaled!(0.0, 65535.0),
-        (ScalarKind::I16, ..) => scaled!(-1.0, 32767.0),
-    }
+        (ScalarKind::F16, _, Some(Compression::Bc6h)) => (
+            is_finite_half && value >= 0.0,
+            "`border_color` must be from 0.0 to 65504.0, as `Bc6h` texels are; for negative colours, store \
+             `Bc6hSigned`",
+        ),
+        (ScalarKind::F16, _, Some(_)) => (
+            is_finite_half,
+            "`border_color` must be from -65504.0 to 65504.0, as `Bc6hSigned` texels are; for other colours, \
+             store `[f32; 4]`",
+        ),
+        (ScalarKind::F16, _, None) => (
+            is_finite_half || !value.is_finite(),
+            "`border_color` must be from -65504.0 to 65504.0 or not finite, as `f16` texels are; for a larger \
+             colour, store `f32`",
+        ),
+        // The colour has the stored type.
+        (ScalarKind::U32 | ScalarKind::I32 | ScalarKind::F32, ..) | (_, ReadMode::Element, _) => return None,
+        (_, ReadMode::Srgb, _) => (
+            scales_into(value, 0.0, 255.0),
+            "`border_color` must be from 0.0 to 1.0, in linear light; divide a stored value by 255.0, and decode \
+             all but alpha",
+        ),
+        (ScalarKind::U8, ..) => scaled!(0.0, 0.0, 255.0),
+        (ScalarKind::I8, ..) => scaled!(-1.0, -128.0, 127.0),
+        (ScalarKind::U16, ..) => scaled!(0.0, 0.0, 65535.0),
+        (ScalarKind::I16, ..) => scaled!(-1.0, -32768.0, 32767.0),
+    };
+    if is_held { None } else { Some(refusal) }
 }
 
 /// Refuses numeric options that make no sense for a texture of that format and that many levels.

@@ -73,7 +73,7 @@ impl Channel {
         }
     }
 
-    /// The stored bits that stand in for one channel of a border colour, which lies in the channel's range.
+    /// The stored bits that stand in for one channel of a border colour.
     fn quantize(&self, color: u32) -> u32 {
         let value = f32::from_bits(color);
         match self.codec {
@@ -83,6 +83,7 @@ impl Channel {
             _ => {
                 // The value is cut to four more bits than the channel has, and then rounds half toward zero.
                 let fraction_bits = self.one().count_ones() + 4;
+                let value = value.clamp(if self.signed { -1.0 } else { 0.0 }, 1.0);
                 let cut = (value * (1 << fraction_bits) as f32) as i64;
                 let scaled =
                     (cut.abs() * i64::from(self.one()) + (1 << (fraction_bits - 1)) - 1) >> fraction_bits;
