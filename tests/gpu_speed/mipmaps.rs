@@ -42,11 +42,27 @@ fn to_srgb(linear: f64) -> f64 {
     255.0 * if linear <= 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
+/// Whether each channel is decoded when it is sampled as `Srgb`. The CPU twin knows, as it repeats a recorded GPU.
+fn decoded_channels(count: usize) -> Vec<bool> {
+    macro_rules! grey {
+        ($texel:ty, $grey:expr) => {
+            texture!(<$texel, D1>).set_read_mode(Srgb).host(&[$grey], [1]).unwrap().fetch([0]).channels().to_vec()
+        };
+    }
+    let read = match count {
+        1 => grey!(u8, 128),
+        2 => grey!([u8; 2], [128; 2]),
+        _ => grey!([u8; 4], [128; 4]),
+    };
+    read.into_iter().map(|value| value != 128.0 / 255.0).collect()
+}
+
 /// Checks levels, given as their sizes and bytes.
 fn check(levels: &[([usize; 3], Vec<u8>)], format: Format, shape: ShapeKind, srgb: bool) {
+    let decoded = if srgb { decoded_channels(format.channels) } else { vec![false] };
     let convert = |values: &mut [f64], curve: fn(f64) -> f64| {
-        let colours = values.chunks_mut(format.channels).flat_map(|texel| texel.iter_mut().take(3));
-        colours.filter(|_| srgb).for_each(|value| *value = curve(*value));
+        let colours = values.iter_mut().zip(decoded.iter().cycle()).filter(|&(_, &is_decoded)| is_decoded);
+        colours.for_each(|(value, _)| *value = curve(*value));
     };
     for (level, pair) in levels.windows(2).enumerate() {
         let [(from, above), (to, found)] = pair else { unreachable!() };
@@ -195,13 +211,87 @@ fn srgb_is_averaged_in_linear_light() -> Result<()> {
             (CudaMipmappedArray::generate_mipmaps_srgb, true),
         )?;
     }
-    let mut chain = CudaMipmappedArray::<[u8; 4], D2>::from_levels(
-        stream,
-        [2, 1],
-        &[vec![[0; 4], [255; 4]], vec![[0; 4]]],
-    )?;
-    chain.generate_mipmaps_srgb(stream)?;
-    assert_eq!(chain.level(1)?.to_vec(stream)?, [[188, 188, 188, 128]]);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn srgb_alpha_is_the_last_of_two_or_four_channels() -> Result<()> {
+    let stream = &gpu();
+    macro_rules! mean {
+        ($texel:ty, $black:expr, $white:expr) => {{
+            let levels = [vec![$black, $white], vec![$black]];
+            let mut chain = CudaMipmappedArray::<$texel, D2>::from_levels(stream, [2, 1], &levels)?;
+            chain.generate_mipmaps_srgb(stream)?;
+            chain.level(1)?.to_vec(stream)?
+        }};
+    }
+    assert_eq!(mean!(u8, 0, 255), [188]);
+    assert_eq!(mean!([u8; 2], [0; 2], [255; 2]), [[188, 128]]);
+    assert_eq!(mean!([u8; 4], [0; 4], [255; 4]), [[188, 188, 188, 128]]);
+    Ok(())
+}
+
+/// Generates levels over each of `texels` as a constant image.
+fn stay_constant<T: Texel, S: ArrayShape>(
+    stream: &Arc<CudaStream>,
+    generate: Generate<T, S>,
+    extents: &[S::Extent],
+    texels: &[T],
+) -> Result<()> {
+    for &extent in extents {
+        let mut chain = CudaMipmappedArray::<T, S>::zeros(stream, extent, Levels::Full)?;
+        for &texel in texels {
+            chain.level_mut(0)?.fill(stream, texel)?;
+            generate(&mut chain, stream)?;
+            for level in 1..chain.level_count() {
+                let found = chain.level(level)?.to_vec(stream)?;
+                let other =
+                    found.iter().find(|found| bytemuck::bytes_of(*found) != bytemuck::bytes_of(&texel));
+                assert!(other.is_none(), "{texel:?} became {other:?} in level {level} of {extent:?}");
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_constant_image_stays_constant() -> Result<()> {
+    fn everywhere<T: Filterable>(stream: &Arc<CudaStream>, texels: &[T]) -> Result<()> {
+        stay_constant::<T, D1>(stream, CudaMipmappedArray::generate_mipmaps, &[[16383], [41]], texels)?;
+        let images = [[1023, 1031], [131, 77], [64, 64], [3, 3]];
+        stay_constant::<T, D2>(stream, CudaMipmappedArray::generate_mipmaps, &images, texels)?;
+        let volumes = [[31, 47, 15], [16, 16, 16]];
+        stay_constant::<T, D3>(stream, CudaMipmappedArray::generate_mipmaps, &volumes, texels)
+    }
+    let stream = &gpu();
+    let (below_two, least) = (2.0_f32.next_down(), 0.0_f32.next_up());
+    let floats = [1.0, 0.1, below_two, f32::MAX, f32::MIN, least, -least, 0.0, -0.0, f32::INFINITY];
+    everywhere(stream, &floats)?;
+    everywhere(stream, floats.as_chunks::<2>().0)?;
+    everywhere(stream, floats.as_chunks::<4>().0)?;
+    everywhere(stream, &[f16::ONE, f16::MAX, f16::MIN, f16::MIN_POSITIVE_SUBNORMAL, f16::INFINITY])?;
+    everywhere(stream, &[[1, u16::MAX], [u16::MAX - 1, 0]])?;
+    everywhere(stream, &[i16::MIN, -1, i16::MAX])?;
+    everywhere(stream, &[[i8::MIN, -1, 1, i8::MAX]])?;
+    let codes: Vec<_> = (0..=255).map(|code| [code; 2]).collect();
+    stay_constant::<[u8; 2], D2>(stream, CudaMipmappedArray::generate_mipmaps_srgb, &[[131, 77]], &codes)
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_mean_overflows_nowhere_and_keeps_a_nan() -> Result<()> {
+    let stream = &gpu();
+    let mut texels: Vec<_> =
+        (0..131 * 77).map(|_| f32::from_bits(f32::MAX.to_bits() - fastrand::u32(..2))).collect();
+    texels[0] = f32::NAN;
+    let mut chain = CudaMipmappedArray::<f32, D2>::zeros(stream, [131, 77], 2)?;
+    chain.level_mut(0)?.copy_from(stream, &texels)?;
+    chain.generate_mipmaps(stream)?;
+    let means = chain.level(1)?.to_vec(stream)?;
+    assert!(means[0].is_nan(), "{}", means[0]);
+    assert_eq!(means[1..].iter().find(|mean| !(f32::MAX.next_down()..=f32::MAX).contains(mean)), None);
     Ok(())
 }
 

@@ -1,11 +1,14 @@
-//! The traits that `texture!` and `surface!` implement for a declared name.
-//!
-//! The bounds on their associated types are the rules, so a declaration is checked once, at its own tokens.
+//! What a name declared with `texture!` or `surface!` offers.
+
+mod declared;
+mod seals;
 
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 
+pub use self::declared::{DeclaredSurface, DeclaredTexture};
+use self::seals::{FromSurfaceMacro, FromTextureMacro};
 use crate::builder::{NoMemory, SurfaceBuilder, TextureBuilder};
 use crate::check::linear::Offset;
 use crate::rules::*;
@@ -71,7 +74,7 @@ where
 {
 }
 
-/// A name declared with `texture!`. Only that macro implements it.
+/// A name declared with `texture!`. It cannot be implemented by hand.
 ///
 /// Its methods are what a declaration offers, as in `Photo::object(…)`. As a bound, it stands for any declaration:
 ///
@@ -86,7 +89,7 @@ where
     message = "`{Self}` is not a declared texture",
     note = "declare it with `texture! {{ Name<Texel, Shape>; }}`"
 )]
-pub trait Texture: Sized + 'static {
+pub trait Texture: FromTextureMacro + Sized + 'static {
     /// The stored texel or block type.
     type Texel: StoredAs<Self::Shape>;
     /// The geometry.
@@ -138,7 +141,7 @@ pub trait Texture: Sized + 'static {
         let seamless = Self::Seamless::ON;
         let sampler =
             Sampler { coords, address, filter, read, mipmap_filter, seamless, gather, ..Sampler::DEFAULT };
-        Self::with_values(TextureBuilder::with_sampler(sampler))
+        Self::with_values(TextureBuilder::with_sampler(sampler)).with_modes_of(sampler)
     }
 
     /// Makes the CPU twin over packed texels: x fastest, then y, then depth, layer or face.
@@ -229,12 +232,33 @@ pub trait Texture: Sized + 'static {
     }
 }
 
-/// A name declared with `surface!`. Only that macro implements it.
+#[diagnostic::do_not_recommend]
+impl<D: DeclaredTexture> Texture for D {
+    type Texel = D::Texel;
+    type Shape = D::Shape;
+    type Coords = D::Coords;
+    type Address = D::Address;
+    type Filter = D::Filter;
+    type Read = D::Read;
+    type Mipmaps = D::Mipmaps;
+    type BorderColor = D::BorderColor;
+    type LevelOptions = D::LevelOptions;
+    type Anisotropy = D::Anisotropy;
+    type Seamless = D::Seamless;
+    type Gather = D::Gather;
+
+    #[inline]
+    fn with_values(builder: BuilderOf<Self>) -> BuilderOf<Self> {
+        <D as DeclaredTexture>::with_values(builder)
+    }
+}
+
+/// A name declared with `surface!`. It cannot be implemented by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared surface",
     note = "declare it with `surface! {{ Name<Texel, Shape>; }}`"
 )]
-pub trait Surface: Sized + 'static {
+pub trait Surface: FromSurfaceMacro + Sized + 'static {
     /// The stored texel type.
     type Texel: Texel;
     /// The geometry.
@@ -278,4 +302,11 @@ pub trait Surface: Sized + 'static {
     ) -> Result<SurfaceBinding<'a>> {
         Self::builder().set_array(array).bind(stream, reference)
     }
+}
+
+#[diagnostic::do_not_recommend]
+impl<D: DeclaredSurface> Surface for D {
+    type Texel = D::Texel;
+    type Shape = D::Shape;
+    type Boundary = D::Boundary;
 }

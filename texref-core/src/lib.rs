@@ -74,15 +74,25 @@ pub use self::view::*;
 pub use self::vocabulary::*;
 
 mod sealed {
-    /// Keeps other crates from implementing a trait whose implementations the driver shell relies on.
-    pub trait Sealed {}
+    /// Keeps other crates from implementing a trait whose implementations texref relies on.
+    #[diagnostic::on_unimplemented(
+        message = "only texref's own types can implement this trait",
+        label = "texref relies on each implementation to read the right texels"
+    )]
+    pub trait Sealed {
+        /// Rules out `dyn Theirs` for another crate's subtrait, which would be a sealed type of that crate's own.
+        const NO_TRAIT_OBJECTS: () = ();
+    }
 }
 use sealed::Sealed;
 
 /// What the macros' output uses. Not public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::check::options::{anisotropy_refusal, level_bias_refusal, level_clamp_refusal};
+    pub use crate::check::options::{
+        anisotropy_refusal, border_color_refusal, level_bias_refusal, level_clamp_refusal,
+    };
+    #[cfg(feature = "__untyped")]
     pub use crate::host::untyped;
     pub use crate::kernel::expansion::*;
 }

@@ -117,8 +117,9 @@ impl<T, S, U> CudaMipmappedArray<T, S, U> {
     /// Computes every level but the first from the one before it, on the GPU.
     ///
     /// A texel is the mean of the area that it covers, so along an odd axis it blends three texels and none is
-    /// dropped. Integers round to the nearest, and ties to even. Channels, layers and faces never mix, so
-    /// premultiply colours by their alpha first. The first call for a texel type and shape compiles a kernel.
+    /// dropped. It never lies outside the range of those texels, so a constant image stays constant. Integers round
+    /// to the nearest, and ties to even. Channels, layers and faces never mix, so premultiply colours by their alpha
+    /// first. The first call for a texel type and shape compiles a kernel.
     #[doc(alias = "glGenerateMipmap")]
     pub fn generate_mipmaps(&mut self, stream: &Arc<CudaStream>) -> Result<()>
     where
@@ -128,7 +129,7 @@ impl<T, S, U> CudaMipmappedArray<T, S, U> {
     }
 
     /// Like [`generate_mipmaps`](Self::generate_mipmaps) for texels that are read as [`Srgb`]: it averages colours
-    /// in linear light, and a fourth channel as it is.
+    /// in linear light, and alpha, the last of two or four channels, as it is.
     pub fn generate_mipmaps_srgb(&mut self, stream: &Arc<CudaStream>) -> Result<()>
     where
         T: Texel,

@@ -10,8 +10,8 @@ markers! {
     Wrap;
     /// The texture repeats, flipped every other time. Needs [`Normalized`](super::Normalized) coordinates.
     Mirror;
-    /// Outside the texture lies the border colour, zero by default. Needs [`Normalized`](super::Normalized)
-    /// coordinates.
+    /// Outside the texture lies the border colour: by default zero, with an alpha of 1 for BC6H. Needs
+    /// [`Normalized`](super::Normalized) coordinates.
     Border;
     /// [`Border`] for [`Unnormalized`](super::Unnormalized) coordinates.
     ///
@@ -25,6 +25,7 @@ markers! {
 /// The [`Addresses::Count`] of a tuple.
 #[derive(Clone, Copy, Debug)]
 pub struct Axes<const N: usize>;
+impl<const N: usize> Sealed for Axes<N> {}
 
 /// An address mode, at run time. As a setter's argument it needs normalized coordinates, like [`Wrap`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

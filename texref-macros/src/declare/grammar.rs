@@ -30,7 +30,7 @@ pub enum Takes {
     Switch(&'static str),
     /// An expression of the type that a fetch returns.
     Color,
-    /// One expression for each of the setter's arguments. Literals are checked by the `const fn` named `refusal`.
+    /// One expression for each of the setter's arguments. Constants are checked by the `const fn` named `refusal`.
     Numbers { marker: &'static str, number: &'static str, count: usize, refusal: &'static str },
 }
 
@@ -56,7 +56,7 @@ const FILTERS: &[&str] = &["Point", "Linear"];
 
 pub static TEXTURE: Grammar = Grammar {
     noun: "texture",
-    declared_trait: "Texture",
+    declared_trait: "DeclaredTexture",
     builder: "TextureBuilder",
     keys: &[
         key("coords", "Coords", "Unnormalized", Takes::Word(&["Unnormalized", "Normalized"])),
@@ -90,7 +90,7 @@ pub static TEXTURE: Grammar = Grammar {
 
 pub static SURFACE: Grammar = Grammar {
     noun: "surface",
-    declared_trait: "Surface",
+    declared_trait: "DeclaredSurface",
     builder: "SurfaceBuilder",
     keys: &[key("boundary", "Boundary", "Trap", Takes::Word(&["Trap", "Clamp", "Zero"]))],
 };
