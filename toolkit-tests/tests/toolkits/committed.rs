@@ -1,4 +1,5 @@
-//! Every `NAME.ptx` in the repository is what the `NAME.cu` beside it compiles to.
+//! Every `NAME.ptx` in the repository is what the `NAME.cu` beside it compiles to, but for those in a folder
+//! called `frozen`, which stand for what users built with an earlier header.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -11,8 +12,8 @@ const OPTIONS: [&str; 2] = ["-arch=compute_52", "-std=c++17"];
 fn find_ptx(folder: &Path, found: &mut Vec<PathBuf>) {
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let (name, path) = (entry.file_name(), entry.path());
-        if entry.file_type().unwrap().is_dir() && name != "target" && !name.to_string_lossy().starts_with('.')
-        {
+        let is_skipped = name == "target" || name == "frozen" || name.to_string_lossy().starts_with('.');
+        if entry.file_type().unwrap().is_dir() && !is_skipped {
             find_ptx(&path, found);
         } else if path.extension().is_some_and(|extension| extension == "ptx") {
             found.push(path);
