@@ -13,9 +13,21 @@
 use std::path::Path;
 use std::{fs, io};
 
+/// The file `texref.cuh` with its parts written out, so that users get one file that stands alone.
+macro_rules! joined {
+    ($($part:literal)*) => {
+        concat!(
+            "#ifndef TEXREF_CUH\n#define TEXREF_CUH\n",
+            $(include_str!(concat!("../../include/texref/parts/", $part, ".cuh")), "\n",)*
+            "#endif\n"
+        )
+    };
+}
+
 /// `texref/texref.cuh`: the device types that [`Texture::cuda_alias`](crate::Texture::cuda_alias) names. It needs
 /// C++17, and no other header.
-pub const TEXREF_CUH: &str = include_str!("../../include/texref/texref.cuh");
+pub const TEXREF_CUH: &str =
+    joined!("vocabulary" "object" "filters" "sampler" "accessor" "reference" "parameters");
 
 /// `texref/legacy.cuh`: `texture<>` and `surface<>` for device code under CUDA 12 and later. It needs no other header.
 pub const LEGACY_CUH: &str = include_str!("../../include/texref/legacy.cuh");
@@ -35,4 +47,20 @@ pub fn write_to(folder: impl AsRef<Path>) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_joined_header_is_what_the_file_includes() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("include/texref");
+        let expand = |line: &str| match line.strip_prefix("#include ") {
+            Some(part) => fs::read_to_string(folder.join(part.trim_matches('"'))).unwrap() + "\n",
+            None => format!("{line}\n"),
+        };
+        let expanded: String = include_str!("../../include/texref/texref.cuh").lines().map(expand).collect();
+        assert!(expanded == TEXREF_CUH);
+    }
 }

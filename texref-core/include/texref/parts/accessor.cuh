@@ -1,0 +1,112 @@
+// A surface's methods.
+
+namespace texref::detail {
+
+TEXREF_FN float from_half(unsigned short bits) {
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+}
+
+TEXREF_FN unsigned short to_half(float value) {
+    unsigned short bits;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+    return bits;
+}
+
+template <class Texel, Shape Form, Boundary Edge> class Accessor : public Object<Form, false> {
+    using Stored = typename Layout<Texel>::Channel;
+    enum { channels = Layout<Texel>::channels, indices = coordinates<Form> + layered<Form>, half = same<Stored, f16> };
+    using Raw = vector<pick<half, unsigned short, Stored>, channels>;
+    using Floats = vector<float, channels>;
+
+    static_assert(Form != Buffer, "a surface needs an array; a Buffer is written through its pointer");
+
+    // Checks the arguments of an access, of which the last `Extra` are not indices, and gives x in bytes.
+    template <int Extra, class... Args> TEXREF_FN static int3 place(Args... a) {
+        constexpr bool fits = sizeof...(Args) == indices + Extra;
+        static_assert(fits || Form != D1, "the indices of a D1 surface are (x)");
+        static_assert(fits || Form != D2, "the indices of a D2 surface are (x, y)");
+        static_assert(fits || Form != D3, "the indices of a D3 surface are (x, y, z)");
+        static_assert(fits || Form != D1Layered, "the indices of a D1Layered surface are (x, layer)");
+        static_assert(fits || Form != D2Layered, "the indices of a D2Layered surface are (x, y, layer)");
+        static_assert(fits || Form != Cube, "the indices of a Cube surface are (x, y, face)");
+        static_assert(fits || Form != CubeLayered, "the indices of a CubeLayered surface are (x, y, face, layer)");
+        if constexpr (fits) {
+            constexpr int floats = (floating<Args> + ...) - Extra * floating<decltype(nth<sizeof...(Args) - 1>(a...))>;
+            static_assert(floats == 0, "a surface takes integer indices, in texels");
+            return {index<0>(a...) * int(sizeof(Raw)), index<1>(a...), index<2>(a...) + 6 * index<3>(a...)};
+        } else {
+            return {};
+        }
+    }
+
+    template <int At, class... Args> TEXREF_FN static int index(Args... a) {
+        if constexpr (At < indices) return nth<At>(a...);
+        else return 0;
+    }
+
+#define TEXREF_ACCESS(VERB, TEXEL)                                                       \
+    const cudaSurfaceObject_t h = this->handle();                                        \
+    constexpr auto mode = cudaSurfaceBoundaryMode(Edge);                                 \
+    if constexpr (Form == D1) surf1D##VERB(TEXEL, h, p.x, mode);                         \
+    else if constexpr (Form == D2) surf2D##VERB(TEXEL, h, p.x, p.y, mode);               \
+    else if constexpr (Form == D3) surf3D##VERB(TEXEL, h, p.x, p.y, p.z, mode);          \
+    else if constexpr (Form == D1Layered) surf1DLayered##VERB(TEXEL, h, p.x, p.y, mode); \
+    else surf2DLayered##VERB(TEXEL, h, p.x, p.y, p.z, mode) /* a cube's faces are layers */
+    TEXREF_FN void load(int3 p, Raw* texel) const { TEXREF_ACCESS(read, texel); }
+    TEXREF_FN void store(int3 p, Raw texel) const { TEXREF_ACCESS(write, texel); }
+#undef TEXREF_ACCESS
+
+public:
+    using Value = pick<half, Floats, Raw>;
+
+    template <class... Args> TEXREF_FN Value sample(Args...) const {
+        static_assert(never<Args...>, "a surface has no sampler: use read, or declare a texture");
+        return {};
+    }
+
+    // read(indices..., [face], [layer])
+    template <class... Args> TEXREF_FN Value read(Args... a) const {
+        Raw texel;
+        load(place<0>(a...), &texel);
+        if constexpr (half) return map<Floats>([](unsigned short bits) { return from_half(bits); }, texel);
+        else return texel;
+    }
+
+    // write(indices..., [face], [layer], value)
+    template <class... Args> TEXREF_FN void write(Args... a) const {
+        const auto value = nth<sizeof...(Args) - 1>(a...);
+        using Val = decltype(nth<sizeof...(Args) - 1>(a...));
+        constexpr bool integers = !same<Value, Floats>;
+        constexpr bool floats = floating<Val> || same<Val, float2> || same<Val, float4>;
+        if constexpr (unit<Stored> != 0 && same<Val, Unit<Floats>>) {
+            write_normalized(a...);
+        } else if constexpr (integers && floats) {
+            static_assert(!floats, "this surface stores integers: use write_normalized for 0..1, or convert the value");
+        } else if constexpr (!converts<Val, Value>) {
+            static_assert(converts<Val, Value>, "the value, which comes last, does not have the surface's texel type");
+        } else if constexpr (half) {
+            store(place<1>(a...), map<Raw>([](float channel) { return to_half(channel); }, Floats(value)));
+        } else {
+            store(place<1>(a...), value);
+        }
+    }
+
+    // Stores floats of 0..1, or -1..1 in signed texels, as the nearest integers: the inverse of NormalizedFloat.
+    // Values outside that range are clamped, and NaN is 0.
+    template <class... Args> TEXREF_FN void write_normalized(Args... a) const {
+        using Val = decltype(nth<sizeof...(Args) - 1>(a...));
+        static_assert(unit<Stored> != 0, "write_normalized needs 8- or 16-bit integer texels: use write");
+        static_assert(converts<Val, Floats>, "write_normalized takes one float for each channel, last");
+        if constexpr (unit<Stored> != 0 && converts<Val, Floats>) {
+            const auto quantize = [](float channel) {
+                const float size = __saturatef(Stored(-1) < 0 ? fabsf(channel) : channel);
+                return Stored(__float2int_rn((Stored(-1) < 0 ? copysignf(size, channel) : size) * unit<Stored>));
+            };
+            store(place<1>(a...), map<Raw>(quantize, Floats(nth<sizeof...(Args) - 1>(a...))));
+        }
+    }
+};
+
+}  // namespace texref::detail

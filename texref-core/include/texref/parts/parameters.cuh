@@ -1,0 +1,40 @@
+// The types of a kernel's parameters.
+
+namespace texref {
+
+// A texture object, as a kernel parameter. A reference converts to it, so one device function serves both.
+template <class Texel, Shape Form, unsigned Options = 0> struct Texture : detail::Sampler<Texel, Form, Options> {
+    template <class Name> using Reference = detail::TextureGlobal<Texture, 1, 0, Name>;
+
+    Texture() = default;
+    template <class Name> TEXREF_FN Texture(detail::Named<Name>) { this->template describe<false>(Name::handle()); }
+    template <class Name> TEXREF_FN Texture(Reference<Name>) : Texture(detail::Named<Name>()) {}
+};
+
+// A surface object, as a kernel parameter. A reference converts to it.
+template <class Texel, Shape Form, Boundary Edge = Trap> struct Surface : detail::Accessor<Texel, Form, Edge> {
+    template <class Name> using Reference = detail::SurfaceGlobal<Surface, 1, 0, Name>;
+
+    Surface() = default;
+    template <class Name> TEXREF_FN Surface(detail::Named<Name>) { this->template describe<true>(Name::handle()); }
+    template <class Name> TEXREF_FN Surface(Reference<Name>) : Surface(detail::Named<Name>()) {}
+};
+
+// A TextureTable, as a kernel parameter. `Ty` is a Texture alias, and each thread may index another slot.
+template <class Ty> class Table {
+    const Ty* slots_;
+    int size_;
+
+public:
+    TEXREF_FN int size() const { return size_; }
+
+    // A slot past the end traps, where its bytes would be taken for a handle.
+    TEXREF_FN Ty operator[](int slot) const {
+        if (unsigned(slot) >= unsigned(size_)) __trap();
+        return slots_[slot];
+    }
+};
+
+}  // namespace texref
+
+#undef TEXREF_FN
