@@ -46,6 +46,15 @@ fn paired_spline(centre: f32, t: f32) -> [Tap; 2] {
 }
 
 impl Unit<'_> {
+    /// Indices that every address mode maps as it does these, but whose centres a normalized float can name.
+    pub(super) fn nearby<const N: usize>(&self, indices: [i32; N]) -> [f32; N] {
+        std::array::from_fn(|axis| {
+            let (index, period) = (indices[axis], 2 * self.size[axis] as i32);
+            let is_far = index.unsigned_abs() >= 1 << 20;
+            (if is_far { index % period + index.signum() * period } else { index }) as f32
+        })
+    }
+
     /// The sample at the centre of the texel whose indices are the query's coordinates.
     pub(super) fn texel(&self, query: Query) -> [u32; 4] {
         let coords = std::array::from_fn(|axis| self.coordinate(axis, query.coords[axis] + 0.5));

@@ -168,7 +168,7 @@ macro_rules! grids {
         impl<V: Plain, L, G> HostTexture<'_, V, $shape, L, G> {
             /// One texel, whatever the filter and the kind of coordinates. Address modes apply.
             pub fn fetch(&self, indices: [i32; $axes] $(, $layer: usize)?) -> V {
-                value(self.unit.texel((indices.map(|index| index as f32) $(, $layer)?).query()))
+                value(self.unit.texel((self.unit.nearby(indices) $(, $layer)?).query()))
             }
 
             /// Linear interpolation with float weights, where the hardware's have 8 bits.
