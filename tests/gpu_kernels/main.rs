@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod far;
 mod frozen;
 mod launch;
 mod loading;

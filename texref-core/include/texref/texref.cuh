@@ -1,6 +1,7 @@
 #ifndef TEXREF_CUH
 #define TEXREF_CUH
 #include "parts/vocabulary.cuh"
+#include "parts/indices.cuh"
 #include "parts/object.cuh"
 #include "parts/filters.cuh"
 #include "parts/sampler.cuh"

@@ -27,7 +27,7 @@ macro_rules! joined {
 /// `texref/texref.cuh`: the device types that [`Texture::cuda_alias`](crate::Texture::cuda_alias) names. It needs
 /// C++17, and no other header.
 pub const TEXREF_CUH: &str =
-    joined!("vocabulary" "object" "filters" "sampler" "accessor" "reference" "parameters");
+    joined!("vocabulary" "indices" "object" "filters" "sampler" "accessor" "reference" "parameters");
 
 /// `texref/legacy.cuh`: `texture<>` and `surface<>` for device code under CUDA 12 and later. It needs no other header.
 pub const LEGACY_CUH: &str = include_str!("../../include/texref/legacy.cuh");

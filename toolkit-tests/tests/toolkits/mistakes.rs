@@ -6,7 +6,7 @@ const TEXTURE: &str = "Texture<float, D2>";
 const SURFACE: &str = "Surface<ushort2, D2>";
 
 /// The type of `t`, the mistake, and the message.
-const MISTAKES: [(&str, &str, &str); 29] = [
+const MISTAKES: &[(&str, &str, &str)] = &[
     (TEXTURE, "t.sample(x, x, x)", "the coordinates of a D2 texture are (x, y)"),
     (TEXTURE, "t.fetch(i)", "the coordinates of a D2 texture are (x, y)"),
     (TEXTURE, "t.fetch(x, x)", "fetch takes integer indices"),
@@ -14,6 +14,7 @@ const MISTAKES: [(&str, &str, &str); 29] = [
     (TEXTURE, "t.sample_grad(x, x, float2{}, float2{})", "sample_grad needs mipmaps"),
     (TEXTURE, "t.gather(x, x)", "gather needs a D2 texture declared with gather"),
     (TEXTURE, "t.width(1)", "this has one level"),
+    ("Texture<float, D2, Mipmapped>", "t.width(x)", "the level of an extent is an integer"),
     (TEXTURE, "t.depth()", "only D3 has a depth"),
     (TEXTURE, "t.layers()", "only D1Layered, D2Layered and CubeLayered have layers"),
     (TEXTURE, "t.write(i, i, x)", "a texture is read-only"),
@@ -49,7 +50,7 @@ const MISTAKES: [(&str, &str, &str); 29] = [
 #[test]
 #[ignore = "needs the toolkits"]
 fn each_mistake_gets_one_readable_error() {
-    for (ty, mistake, message) in MISTAKES {
+    for &(ty, mistake, message) in MISTAKES {
         let source = format!(
             "#include <texref/texref.cuh>\nusing namespace texref;\n\
              __global__ void kernel({ty} t, float x, int i) {{\n{mistake};\n}}"

@@ -22,8 +22,9 @@ template <class Texel, Shape Form, Boundary Edge> class Accessor : public Object
 
     static_assert(Form != Buffer, "a surface needs an array; a Buffer is written through its pointer");
 
-    // Checks the arguments of an access, of which the last `Extra` are not indices, and gives x in bytes.
-    template <int Extra, class... Args> TEXREF_FN static int3 place(Args... a) {
+    // Checks the arguments of an access, of which the last `Extra` are not indices, and gives the hardware's: x in
+    // bytes, and faces as layers.
+    template <int Extra, class... Args> TEXREF_FN int3 place(Args... a) const {
         constexpr bool fits = sizeof...(Args) == indices + Extra;
         static_assert(fits || Form != D1, "the indices of a D1 surface are (x)");
         static_assert(fits || Form != D2, "the indices of a D2 surface are (x, y)");
@@ -35,15 +36,31 @@ template <class Texel, Shape Form, Boundary Edge> class Accessor : public Object
         if constexpr (fits) {
             constexpr int floats = (floating<Args> + ...) - Extra * floating<decltype(nth<sizeof...(Args) - 1>(a...))>;
             static_assert(floats == 0, "a surface takes integer indices, in texels");
-            return {index<0>(a...) * int(sizeof(Raw)), index<1>(a...), index<2>(a...) + 6 * index<3>(a...)};
+            const int x = Edge == Clamp ? clamped(index<0>(a...), far_texel) : capped(index<0>(a...), far_texel);
+            const int bytes = x * int(sizeof(Raw)), y = index<1>(a...), z = index<2>(a...);
+            if constexpr (Form == D1Layered) return {bytes, layer(y), 0};
+            else if constexpr (Form == D2Layered || Form == Cube) return {bytes, y, layer(z)};
+            else if constexpr (Form == CubeLayered) return {bytes, y, layer_of_face(z, index<3>(a...))};
+            else return {bytes, y, z};
         } else {
             return {};
         }
     }
 
     template <int At, class... Args> TEXREF_FN static int index(Args... a) {
-        if constexpr (At < indices) return nth<At>(a...);
+        if constexpr (At < indices) return narrow(nth<At>(a...));
         else return 0;
+    }
+
+    TEXREF_FN int layer(int index) const {
+        if constexpr (Edge == Clamp) return clamped(index, Form == Cube ? 5 : this->extent_[2] - 1);
+        else return capped(index, far_layer);
+    }
+
+    // The boundary applies to the face and the cube apart: a seventh face is not the next cube's first.
+    TEXREF_FN int layer_of_face(int face, int cube) const {
+        if constexpr (Edge == Clamp) return clamped(face, 5) + ::min(6 * clamped(cube, far_layer), this->extent_[2] - 6);
+        else return unsigned(face) < 6 ? face + 6 * capped(cube, far_layer / 6) : far_layer;
     }
 
 #define TEXREF_ACCESS(VERB, TEXEL)                                                       \

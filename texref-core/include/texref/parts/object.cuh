@@ -9,8 +9,9 @@ template <Shape Form, bool Levels> class Object {
         static_assert(Levels || sizeof...(Level) == 0,
                       "this has one level: declare a mipmap_filter_mode, or pass none");
         const int texels = extent_[Axis];
-        if constexpr (sizeof...(Level) == 0) return texels;
-        else return ::max(texels >> nth<0>(level...), 1);
+        static_assert(!(floating<Level> || ...), "the level of an extent is an integer");
+        if constexpr (sizeof...(Level) != 1) return texels;
+        else return ::max(texels >> clamped(narrow(level...), 31), 1);
     }
 
 protected:

@@ -29,7 +29,8 @@ public:
     TEXREF_FN int size() const { return size_; }
 
     // A slot past the end traps, where its bytes would be taken for a handle.
-    TEXREF_FN Ty operator[](int slot) const {
+    template <class Index> TEXREF_FN Ty operator[](Index index) const {
+        const int slot = detail::narrow(index);
         if (unsigned(slot) >= unsigned(size_)) __trap();
         return slots_[slot];
     }

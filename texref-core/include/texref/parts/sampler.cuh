@@ -35,7 +35,7 @@ template <class Texel, Shape Form, unsigned Options> class Sampler : public Obje
             if constexpr (axes > 2) p.at[2] = nth<2>(a...);
             if constexpr (layered<Form>) {
                 static_assert(!floating<decltype(nth<axes>(a...))>, "the layer is an integer, after the coordinates");
-                p.layer = nth<axes>(a...);
+                p.layer = narrow(nth<axes>(a...));
             }
         }
         return p;
@@ -71,6 +71,11 @@ template <class Texel, Shape Form, unsigned Options> class Sampler : public Obje
     template <int Axis> TEXREF_FN float from_texels(float position) const {
         if constexpr (Options & Normalized) return __fmul_rn(position, __frcp_rn(size<Axis>()));
         else return position;
+    }
+
+    template <int Axis, class Index> TEXREF_FN float centre(Index index) const {
+        if constexpr (Options & Normalized) return from_texels<Axis>(nearby(index, this->extent_[Axis]) + 0.5f);
+        else return narrow(index) + 0.5f;
     }
 
     // Sums the taps of `Axis`, first to last, each filtered along the axes below it.
@@ -131,12 +136,16 @@ public:
                       "fetch would blend in a neighbour under Linear with Normalized: use sample, or a Point texture");
         if constexpr (Form == Buffer) {
             static_assert(sizeof...(Args) == 1, "a Buffer is read by one index: fetch(i)");
-            return {tex1Dfetch<Plain>(this->handle(), int(nth<0>(a...)) + this->offset_)};
+            // Without the cap, a negative index would reach the texels between the aligned base and the slice.
+            const unsigned index = capped(narrow(nth<0>(a...)), 0x7fffffff);
+            return {tex1Dfetch<Plain>(this->handle(), index + this->offset_)};
         } else {
             Point p = point<0>(a...);
-            p.at[0] = from_texels<0>(p.at[0] + 0.5f);
-            if constexpr (axes > 1) p.at[1] = from_texels<1>(p.at[1] + 0.5f);
-            if constexpr (axes > 2) p.at[2] = from_texels<2>(p.at[2] + 0.5f);
+            if constexpr (sizeof...(Args) >= axes) {
+                p.at[0] = centre<0>(nth<0>(a...));
+                if constexpr (axes > 1) p.at[1] = centre<1>(nth<1>(a...));
+                if constexpr (axes > 2) p.at[2] = centre<2>(nth<2>(a...));
+            }
             return {look_up(p)};
         }
     }
