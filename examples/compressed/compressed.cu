@@ -1,13 +1,9 @@
 #include <texref/texref.cuh>
 
 // A kernel sees a compressed texture as the texels that it decodes to, so this one serves BC1, BC2, BC3 and BC7.
-using Albedo = texref::Texture<uchar4, texref::D2,
-                               texref::Normalized | texref::Linear | texref::NormalizedFloat | texref::Mipmapped>;
+using Albedo =
+    texref::Texture<uchar4, texref::D2, texref::Normalized | texref::Linear | texref::Srgb | texref::Mipmapped>;
 using Canvas = texref::Surface<uchar4, texref::D2>;
-
-__device__ static float to_srgb(float light) {
-    return light < 0.0031308f ? 12.92f * light : 1.055f * powf(light, 1 / 2.4f) - 0.055f;
-}
 
 // Draws a square of level 0 texel for texel, and beside it a floor whose far end reads the small levels.
 extern "C" __global__ void show(Albedo albedo, Canvas canvas) {
@@ -23,5 +19,5 @@ extern "C" __global__ void show(Albedo albedo, Canvas canvas) {
         const float u = right * depth, v = -square * depth;
         light = albedo.sample_grad(u, v, make_float2(depth, 0), make_float2(-u * depth, -v * depth));
     }
-    canvas.write_normalized(x, y, make_float4(to_srgb(light.x), to_srgb(light.y), to_srgb(light.z), 1));
+    canvas.write_srgb(x, y, make_float4(light.x, light.y, light.z, 1));
 }

@@ -8,6 +8,7 @@ mod frozen;
 mod launch;
 mod loading;
 mod shapes;
+mod srgb;
 mod texels;
 mod warp;
 

@@ -2,7 +2,7 @@
 #include <texref/texref.cuh>
 using namespace texref;
 
-using Photo = Texture<uchar4, D2, Normalized | Linear | NormalizedFloat | Gather>;
+using Photo = Texture<uchar4, D2, Normalized | Linear | Srgb | Gather>;
 using Volume = Texture<float, D3>;
 using Signals = Texture<f16x2, D1Layered, Linear>;
 using Terrain = Texture<short, D2Layered, Normalized | Linear | NormalizedFloat | Mipmapped>;

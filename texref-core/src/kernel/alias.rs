@@ -14,7 +14,8 @@ impl TextureSignature {
         let options = [
             ("texref::Normalized", self.coords == CoordMode::Normalized),
             ("texref::Linear", self.filter == FilterMode::Linear),
-            ("texref::NormalizedFloat", self.read != ReadMode::Element),
+            ("texref::NormalizedFloat", self.read == ReadMode::NormalizedFloat),
+            ("texref::Srgb", self.read == ReadMode::Srgb),
             ("texref::Mipmapped", self.mipmapped),
             ("texref::Gather", self.gather),
         ];

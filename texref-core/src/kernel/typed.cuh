@@ -7,7 +7,7 @@ template <class Ty> struct Seen { using Type = void; };
 template <class Ty> using seen = typename Seen<Ty>::Type;
 template <class Texel, Shape Form, unsigned Options> struct Seen<Texture<Texel, Form, Options>> {
     using Stored = typename Layout<Texel>::Channel;
-    using Channel = pick<(Options & NormalizedFloat) || same<Stored, f16>, float, Stored>;
+    using Channel = pick<(Options & (NormalizedFloat | Srgb)) || same<Stored, f16>, float, Stored>;
     using Type = Texture<vector<Channel, Layout<Texel>::channels>, Form, Options & Normalized>;
 };
 template <class Texel, Shape Form, Boundary Edge> struct Seen<Surface<Texel, Form, Edge>> {

@@ -4,6 +4,7 @@ use crate::compilers::{CUDA_11, CUDA_13};
 
 const TEXTURE: &str = "Texture<float, D2>";
 const SURFACE: &str = "Surface<ushort2, D2>";
+const BYTES: &str = "Surface<uchar4, D2>";
 
 /// The type of `t`, the mistake, and the message.
 const MISTAKES: &[(&str, &str, &str)] = &[
@@ -37,6 +38,11 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     (SURFACE, "t.write(i, i, float2{x, x})", "this surface stores integers: use write_normalized"),
     (SURFACE, "t.write(i, i, uchar4{})", "does not have the surface's texel type"),
     (SURFACE, "t.write_normalized(i, i, x)", "write_normalized takes one float for each channel"),
+    (SURFACE, "t.write_srgb(i, i, float2{x, x})", "write_srgb needs unsigned 8-bit texels"),
+    (BYTES, "t.write_srgb(i, i, x)", "write_srgb takes one float for each channel"),
+    (BYTES, "t.write(i, i, Texture<uchar4, D2, Srgb>().sample(x, x))", "use write_srgb for the light"),
+    (TEXTURE, "Texture<short, D1, Srgb>{}", "Srgb decodes only unsigned 8-bit texels"),
+    (TEXTURE, "Texture<uchar4, D1, Srgb | NormalizedFloat>{}", "two read modes: give one"),
     (SURFACE, "t.read(x, x)", "a surface takes integer indices, in texels"),
     (SURFACE, "t.write(i, ushort2{})", "the indices of a D2 surface are (x, y)"),
     (SURFACE, "t.sample(x, x)", "a surface has no sampler"),

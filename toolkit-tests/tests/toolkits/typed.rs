@@ -87,6 +87,9 @@ fn every_method(stride: usize) -> Source {
         if is_narrow {
             body += &format!("@.write_normalized({indices}, {});", ["g1", "g2", "g4"][lanes / 2]);
         }
+        if scalar == "unsigned char" {
+            body += &format!("@.write_srgb({indices}, {});", ["g1", "g2", "g4"][lanes / 2]);
+        }
         let ty = format!("texref::Surface<{texel}, texref::{geometry:?}, texref::{boundary:?}>");
         add(&mut source, &ty, Declared::Surface { geometry, bytes: size * lanes, boundary }, &body);
     }

@@ -14,6 +14,15 @@ TEXREF_FN unsigned short to_half(float value) {
     return bits;
 }
 
+// The standard sRGB curve. Each operation is named, so that no compiler option changes the result.
+TEXREF_FN float to_srgb(float light) {
+    return light > 0.0031308f ? __fmaf_rn(1.055f, __powf(light, 1 / 2.4f), -0.055f) : __fmul_rn(12.92f, light);
+}
+
+// The last of two or four channels is alpha, which is not encoded.
+TEXREF_FN float2 to_srgb(float2 light) { return {to_srgb(light.x), light.y}; }
+TEXREF_FN float4 to_srgb(float4 light) { return {to_srgb(light.x), to_srgb(light.y), to_srgb(light.z), light.w}; }
+
 template <class Texel, Shape Form, Boundary Edge> class Accessor : public Object<Form, false> {
     using Stored = typename Layout<Texel>::Channel;
     enum { channels = Layout<Texel>::channels, indices = coordinates<Form> + layered<Form>, half = same<Stored, f16> };
@@ -75,6 +84,14 @@ template <class Texel, Shape Form, Boundary Edge> class Accessor : public Object
     TEXREF_FN void store(int3 p, Raw texel) const { TEXREF_ACCESS(write, texel); }
 #undef TEXREF_ACCESS
 
+    TEXREF_FN static Raw quantized(Floats value) {
+        const auto quantize = [](float channel) {
+            const float size = __saturatef(Stored(-1) < 0 ? fabsf(channel) : channel);
+            return Stored(__float2int_rn((Stored(-1) < 0 ? copysignf(size, channel) : size) * unit<Stored>));
+        };
+        return map<Raw>(quantize, value);
+    }
+
 public:
     using Value = pick<half, Floats, Raw>;
 
@@ -100,7 +117,11 @@ public:
         if constexpr (unit<Stored> != 0 && same<Val, Unit<Floats>>) {
             write_normalized(a...);
         } else if constexpr (integers && floats) {
-            static_assert(!floats, "this surface stores integers: use write_normalized for 0..1, or convert the value");
+            static_assert(!floats || !same<Stored, unsigned char>,
+                          "this surface stores integers: use write_srgb for the light that an Srgb texture reads, "
+                          "write_normalized for other values of 0..1, or convert the value");
+            static_assert(!floats || same<Stored, unsigned char>,
+                          "this surface stores integers: use write_normalized for 0..1, or convert the value");
         } else if constexpr (!converts<Val, Value>) {
             static_assert(converts<Val, Value>, "the value, which comes last, does not have the surface's texel type");
         } else if constexpr (half) {
@@ -117,11 +138,17 @@ public:
         static_assert(unit<Stored> != 0, "write_normalized needs 8- or 16-bit integer texels: use write");
         static_assert(converts<Val, Floats>, "write_normalized takes one float for each channel, last");
         if constexpr (unit<Stored> != 0 && converts<Val, Floats>) {
-            const auto quantize = [](float channel) {
-                const float size = __saturatef(Stored(-1) < 0 ? fabsf(channel) : channel);
-                return Stored(__float2int_rn((Stored(-1) < 0 ? copysignf(size, channel) : size) * unit<Stored>));
-            };
-            store(place<1>(a...), map<Raw>(quantize, Floats(nth<sizeof...(Args) - 1>(a...))));
+            store(place<1>(a...), quantized(Floats(nth<sizeof...(Args) - 1>(a...))));
+        }
+    }
+
+    // Stores linear light of 0..1 as the nearest sRGB codes: the inverse of Srgb. It clamps as write_normalized does.
+    template <class... Args> TEXREF_FN void write_srgb(Args... a) const {
+        using Val = decltype(nth<sizeof...(Args) - 1>(a...));
+        static_assert(same<Stored, unsigned char>, "write_srgb needs unsigned 8-bit texels");
+        static_assert(converts<Val, Floats>, "write_srgb takes one float for each channel, last");
+        if constexpr (same<Stored, unsigned char> && converts<Val, Floats>) {
+            store(place<1>(a...), quantized(to_srgb(Floats(nth<sizeof...(Args) - 1>(a...)))));
         }
     }
 };

@@ -4,12 +4,15 @@ namespace texref::detail {
 
 template <class Texel, Shape Form, unsigned Options> class Sampler : public Object<Form, (Options & Mipmapped) != 0> {
     using Stored = typename Layout<Texel>::Channel;
-    enum { channels = Layout<Texel>::channels, axes = coordinates<Form>, scaled = (Options & NormalizedFloat) != 0 };
-    using Channel = pick<scaled || same<Stored, f16>, float, Stored>;
+    enum { channels = Layout<Texel>::channels, axes = coordinates<Form> };
+    enum { scaled = (Options & NormalizedFloat) != 0, decoded = (Options & Srgb) != 0 };
+    using Channel = pick<scaled || decoded || same<Stored, f16>, float, Stored>;
     using Plain = vector<Channel, channels>;
     using Gradient = pick<axes == 1, float, pick<axes == 2, float2, float4>>;
 
     static_assert(!scaled || unit<Stored> != 0, "NormalizedFloat needs 8- or 16-bit integer texels");
+    static_assert(!decoded || same<Stored, unsigned char>, "Srgb decodes only unsigned 8-bit texels");
+    static_assert(!decoded || !scaled, "Srgb and NormalizedFloat are two read modes: give one");
     static_assert(!(Options & Linear) || same<Channel, float>, "Linear needs a texture that reads floats");
 
     struct Point {

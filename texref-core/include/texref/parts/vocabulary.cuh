@@ -19,8 +19,8 @@ namespace texref {
 
 enum Shape { Buffer, D1, D2, D3, D1Layered, D2Layered, Cube, CubeLayered };
 
-// The options of a texture that its kernel depends on, joined with `|`.
-enum Option : unsigned { Normalized = 1, Linear = 2, NormalizedFloat = 4, Mipmapped = 8, Gather = 16 };
+// The options of a texture that its kernel depends on, joined with `|`. Srgb stands in place of NormalizedFloat.
+enum Option : unsigned { Normalized = 1, Linear = 2, NormalizedFloat = 4, Mipmapped = 8, Gather = 16, Srgb = 32 };
 
 enum Boundary { Trap = cudaBoundaryModeTrap, Clamp = cudaBoundaryModeClamp, Zero = cudaBoundaryModeZero };
 
@@ -30,7 +30,7 @@ struct f16x2;
 struct f16x4;
 
 // A float2 or float4 read from normalized integers. `Surface::write` takes it, knowing its scale, where it refuses
-// plain floats.
+// plain floats, such as the light that an Srgb texture reads.
 template <class Floats> struct Unit : Floats {
     using Floats::operator=;
 };
