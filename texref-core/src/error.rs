@@ -6,7 +6,7 @@ use cudarc::driver::DriverError;
 use cudarc::driver::sys::CUresult;
 use cudarc::nvrtc::sys::nvrtcResult;
 
-use crate::vocabulary::{Axis, Format, ShapeKind};
+use crate::vocabulary::{Axis, Format, ReadMode, ShapeKind};
 
 /// A result with texref's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -216,6 +216,21 @@ pub enum Error {
         "the object was made for another stream than this launch's; make it for this one, or pass its storage"
     )]
     WrongStream,
+
+    /// An object decodes sRGB where its kernel's declaration does not, or the reverse.
+    #[error(
+        "the texture was built with `read_mode: {found:?}`, but `{declaration}` declares `{declared:?}`, so a kernel \
+         would store its colours too {}; build it with `{declared:?}`, or change the declaration",
+        if *found == ReadMode::Srgb { "dark" } else { "bright" }
+    )]
+    ReadModeMismatch { declaration: &'static str, declared: ReadMode, found: ReadMode },
+
+    /// An object blends where its kernel's declaration promises `fetch` one texel.
+    #[error(
+        "the texture was built with `filter_mode: Linear`, but `{declaration}` declares `Point` with `Normalized`, so \
+         `fetch` would blend in a neighbour; build it with `Point`, or declare `Linear`, which takes both"
+    )]
+    FilterMismatch { declaration: &'static str },
 
     /// A kernel's source does not compile.
     #[error("{file} does not compile:\n{log}")]

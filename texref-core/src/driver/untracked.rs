@@ -6,9 +6,10 @@ use std::{fmt, mem};
 use cudarc::driver::DeviceRepr;
 
 use super::DeviceHandle;
+use crate::kernel::Sampling;
 use crate::{
-    DeviceSliceExt, OwnedTexture, PitchedPointer, Result, Storage, SurfaceObject, TableView, Texture,
-    TextureObject, TextureTable,
+    DeviceSliceExt, FilterMode, OwnedTexture, PitchedPointer, ReadMode, Result, Storage, SurfaceObject,
+    TableView, Texture, TextureObject, TextureTable,
 };
 
 /// A kernel argument that borrows nothing, and that a capturing stream takes. It stands for a `View` in the launches
@@ -77,7 +78,20 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
         let (device, in_use) = self.handle()?;
         // A forgotten marker keeps the object for as long as the storage.
         mem::forget(in_use);
-        Ok(Untracked::new(device))
+        // The value must stay a bare handle, which programs put in structs. Only a `Buffer` reads the offset, and an
+        // owned texture is never one, so that field carries the read mode to the launch's check.
+        Ok(Untracked::new(DeviceHandle { offset: self.descriptor().sampler.read as u32, ..device }))
+    }
+}
+
+impl<V, S, C, L, G> Untracked<TextureObject<'static, V, S, C, L, G>> {
+    #[inline]
+    pub(crate) fn sampling(&self) -> Sampling {
+        let DeviceHandle { offset, point_filter, .. } = self.device;
+        let scaled =
+            [ReadMode::NormalizedFloat, ReadMode::Srgb].into_iter().find(|&read| read as u32 == offset);
+        let filter = if point_filter == 0 { FilterMode::Linear } else { FilterMode::Point };
+        Sampling { read: scaled.unwrap_or(ReadMode::Element), filter }
     }
 }
 

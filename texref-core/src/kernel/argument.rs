@@ -112,6 +112,9 @@ macro_rules! roles {
 roles! {
     /// What a `kernels!` launch takes for a texture `&D`: storage, which is sampled as declared, or any
     /// [`TextureObject`] or [`OwnedTexture`](crate::OwnedTexture) of its type.
+    ///
+    /// Such an object has its own sampler. The launch refuses one that would make the kernel's methods wrong, with
+    /// [`Error::ReadModeMismatch`] or [`Error::FilterMismatch`].
     #[diagnostic::on_unimplemented(
         message = "a kernel's `&{D}` parameter cannot take a `{Self}`",
         label = "not what the kernel reads",
@@ -183,6 +186,7 @@ where
 {
     #[inline]
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
+        self.sampling.check::<D>()?;
         Argument::view(launch, self.device, self.stream())
     }
 }

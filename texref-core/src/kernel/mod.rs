@@ -6,6 +6,7 @@ mod compile;
 pub mod headers;
 mod module;
 mod owned;
+mod sampling;
 mod signature;
 mod typed;
 
@@ -13,6 +14,7 @@ pub use self::argument::{
     Input, Output, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput, TableInput,
 };
 pub(crate) use self::module::Launch;
+pub(crate) use self::sampling::Sampling;
 
 /// What the output of `kernels!` uses.
 pub mod expansion {

@@ -17,6 +17,7 @@ where
 {
     #[inline]
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
+        self.check_sampling::<D>()?;
         Argument::texture(launch, self.source(), self.descriptor(), Offset::Ignored)
     }
 }
@@ -38,22 +39,34 @@ impl<D: Texture> TableInput<D> for TableView<'_, D> {
     }
 }
 
-macro_rules! untracked {
-    ($([$($generics:tt)*] $role:ty, $borrow:ty: $view:ty $(where [$($bounds:tt)*])?;)*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<$($generics)*> $role for Untracked<$view> $(where $($bounds)*)? {
-            #[inline]
-            fn argument<'a>(self: $borrow, _: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-                Ok(Argument::new(self.device, None))
-            }
-        }
-    )*};
+#[diagnostic::do_not_recommend]
+impl<D: Texture, V, S, C, L, G> Input<D> for Untracked<TextureObject<'static, V, S, C, L, G>>
+where
+    TextureObject<'static, V, S, C, L, G>: SameObject<ObjectOf<'static, D>>,
+{
+    #[inline]
+    fn argument<'a>(&'a self, _: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
+        self.sampling().check::<D>()?;
+        Ok(Argument::new(self.device, None))
+    }
 }
-untracked! {
-    [D: Texture, V, S, C, L, G] Input<D>, &'a Self: TextureObject<'static, V, S, C, L, G>
-        where [TextureObject<'static, V, S, C, L, G>: SameObject<ObjectOf<'static, D>>];
-    [D: Texture] TableInput<D>, &'a Self: TableView<'static, D>;
-    [D: Surface, T: SameTexel<D::Texel>, S: SameShape<D::Shape>] Output<D>, &'a mut Self: SurfaceObject<'static, T, S>;
+
+#[diagnostic::do_not_recommend]
+impl<D: Texture> TableInput<D> for Untracked<TableView<'static, D>> {
+    #[inline]
+    fn argument<'a>(&'a self, _: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
+        Ok(Argument::new(self.device, None))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<D: Surface, T: SameTexel<D::Texel>, S: SameShape<D::Shape>> Output<D>
+    for Untracked<SurfaceObject<'static, T, S>>
+{
+    #[inline]
+    fn argument<'a>(&'a mut self, _: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
+        Ok(Argument::new(self.device, None))
+    }
 }
 
 impl<T> Readable<T> for Untracked<[T]> {

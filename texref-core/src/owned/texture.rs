@@ -9,6 +9,7 @@ use cudarc::driver::CudaStream;
 
 use crate::check::linear::Offset;
 use crate::driver::allocation::{Allocation, Part};
+use crate::kernel::Sampling;
 use crate::state::objects::InUse;
 use crate::storage::SourceKind;
 use crate::view::attach::device_handle;
@@ -85,6 +86,12 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
     /// Gives the storage back.
     pub fn into_storage(self) -> St {
         self.storage
+    }
+
+    /// Refuses to stand in for the declaration `D`, if its kernels would misread this sampler.
+    #[inline]
+    pub(crate) fn check_sampling<D: Texture>(&self) -> Result<()> {
+        Sampling::of(&self.descriptor).check::<D>()
     }
 
     pub(crate) fn memory(&self) -> (&Allocation, Part) {

@@ -12,6 +12,7 @@ use super::{Hold, Kept, ViewStream};
 use crate::check::linear::Offset;
 use crate::driver::stream::Stream;
 use crate::driver::{DeviceHandle, object};
+use crate::kernel::Sampling;
 use crate::state::objects::InUse;
 use crate::state::uses::Access;
 use crate::storage::Source;
@@ -44,6 +45,7 @@ use crate::{Descriptor, Resource, Result, SamplerState};
 #[doc(alias = "CUtexObject", alias = "cudaTextureObject_t", alias = "cuTexObjectDestroy")]
 pub struct TextureObject<'a, V, S, C = Unnormalized, L = NoMipmaps, G = Unset, H = Kept> {
     pub(crate) device: DeviceHandle,
+    pub(crate) sampling: Sampling,
     border_color: [u32; 4],
     stream: ViewStream<'a>,
     _in_use: InUse,
@@ -69,6 +71,7 @@ impl<'a, V, S, C, L, G, H> TextureObject<'a, V, S, C, L, G, H> {
         let (device, _in_use) = attachment.object(Some(&sampler))?;
         Ok(Self {
             device,
+            sampling: Sampling::of(descriptor),
             border_color: sampler.border_color,
             stream: ViewStream::new(stream),
             _in_use,
