@@ -104,6 +104,7 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
         texture: Owned<D, St>,
     ) -> Result<Owned<D, St>> {
         same_context(Stream::new(stream)?, "texture", &texture.memory().0.context.cuda)?;
+        texture.check_sampling::<D>()?;
         let old = mem::replace(self.slot_mut(stream, slot)?, texture);
         self.take_back(stream)?;
         Ok(old)
@@ -146,6 +147,7 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
         let writing = self.claim_directory(checked, Access::Write)?;
         let mut handles = listed.handles[first..=last].to_vec();
         for &slot in &listed.lent {
+            self.textures[slot].check_sampling::<D>()?;
             let (allocation, part) = self.textures[slot].memory();
             same_context(checked, "texture", &allocation.context.cuda)?;
             drop(Ticket::new(checked, allocation, part, Access::Read)?);
