@@ -9,3 +9,5 @@ extern "C" __global__ void shade(cudaTextureObject_t src, cudaSurfaceObject_t ds
 extern "C" __global__ void look_up(float* out) { *out = tex2D(table, 1, 2); }
 
 __global__ void mangled() {}
+
+extern "C" __global__ void repeat(unsigned count) {}

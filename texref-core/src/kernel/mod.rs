@@ -3,6 +3,7 @@
 mod alias;
 mod argument;
 mod compile;
+mod element;
 pub mod headers;
 mod module;
 mod owned;
@@ -13,6 +14,7 @@ mod typed;
 pub use self::argument::{
     Input, Output, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput, TableInput,
 };
+pub(crate) use self::element::Element;
 pub(crate) use self::module::Launch;
 pub(crate) use self::sampling::Sampling;
 
@@ -22,6 +24,7 @@ pub mod expansion {
 
     pub use super::argument::{Argument, address_of};
     pub use super::compile::CudaSource;
+    pub use super::element::{NoNumber, NumberIn};
     pub use super::module::Module;
     pub use super::signature::{Kind, Parameter, Signature};
 }

@@ -2,6 +2,7 @@
 
 use texref_ptx::{Boundary, Declared, Evidence, Geometry, Reads};
 
+use super::element::{Element, Number};
 use crate::rules::{ExclusiveParameter, KernelValue, SharedParameter, WorksOnReference};
 use crate::vocabulary::{BoundaryMode, ReadMode, ScalarKind, ShapeKind};
 use crate::{Error, Result, Surface, SurfaceSignature, Texture, TextureSignature};
@@ -40,8 +41,8 @@ pub enum Kind {
     Texture(TextureSignature),
     Surface(SurfaceSignature),
     Table(TextureSignature),
-    Pointer,
-    Value { bytes: usize, is_float: Option<bool> },
+    Pointer(Element),
+    Value(Element),
 }
 
 impl Kind {
@@ -55,9 +56,9 @@ impl Kind {
         P::KIND
     }
 
-    /// The kind of `T`, which the macro may have recognized as a number.
-    pub const fn value<T: KernelValue>(is_float: Option<bool>) -> Self {
-        Self::Value { bytes: size_of::<T>(), is_float }
+    /// The kind of `T`.
+    pub const fn value<T: KernelValue>() -> Self {
+        Self::Value(Element::of::<T>())
     }
 
     /// The kind of `#[reference] &D`.
@@ -68,6 +69,14 @@ impl Kind {
     /// The kind of `#[reference] &mut D`.
     pub const fn surface_reference<D: Surface>() -> Self {
         Self::Surface(D::SIGNATURE)
+    }
+
+    /// Adds the number that the type is made of, which only code that names the type can find.
+    pub const fn made_of(mut self, number: Option<Number>) -> Self {
+        if let Self::Pointer(element) | Self::Value(element) = &mut self {
+            element.number = number;
+        }
+        self
     }
 
     /// The same, in the checker's terms.
@@ -92,8 +101,8 @@ impl Kind {
             }
             // The checker does not follow handles that are loaded from memory.
             Self::Table(_) => Declared::Value { bytes: TABLE_BYTES, is_float: Some(false) },
-            Self::Pointer => Declared::Pointer,
-            Self::Value { bytes, is_float } => Declared::Value { bytes, is_float },
+            Self::Pointer(_) => Declared::Pointer,
+            Self::Value(value) => Declared::Value { bytes: value.bytes, is_float: value.is_float() },
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use cudarc::driver::DeviceRepr;
 
+use crate::kernel::Element;
 use crate::kernel::expansion::Kind;
 use crate::{Surface, Texture, TextureTable};
 
@@ -28,7 +29,7 @@ impl<D: Texture> SharedParameter for TextureTable<D> {
 
 #[diagnostic::do_not_recommend]
 impl<T> SharedParameter for [T] {
-    const KIND: Kind = Kind::Pointer;
+    const KIND: Kind = Kind::Pointer(Element::of::<T>());
 }
 
 /// A type that a kernel's parameter can borrow exclusively: a declared surface, or a slice.
@@ -49,7 +50,7 @@ impl<D: Surface> ExclusiveParameter for D {
 
 #[diagnostic::do_not_recommend]
 impl<T> ExclusiveParameter for [T] {
-    const KIND: Kind = Kind::Pointer;
+    const KIND: Kind = Kind::Pointer(Element::of::<T>());
 }
 
 /// A type that a kernel takes by value.

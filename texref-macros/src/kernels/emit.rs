@@ -156,6 +156,7 @@ fn signature(
     });
     let name = &kernel.link_name;
     quote!({
+        use #private::NoNumber as _;
         #(const #names: #private::Kind = #kinds;)*
         #checks
         #private::Signature { name: #name, parameters: &[#(#parameters),*] }
@@ -170,13 +171,10 @@ fn kind(krate: &CratePath, parameter: &Parameter) -> TokenStream {
         (Passing::Exclusive, false) => "exclusive",
         (Passing::Shared, true) => "texture_reference",
         (Passing::Exclusive, true) => "surface_reference",
-        (Passing::Value, _) => {
-            let is_float = option(parameter.is_float());
-            return quote_spanned!(span=> #private::Kind::value::<#ty>(#is_float));
-        }
+        (Passing::Value, _) => "value",
     };
     let function = Ident::new(function, span);
-    quote_spanned!(span=> #private::Kind::#function::<#ty>())
+    quote_spanned!(span=> #private::Kind::#function::<#ty>().made_of(#private::NumberIn::<#ty>::NUMBER))
 }
 
 fn methods(krate: &CratePath, kernel: &Kernel, index: &Ident) -> TokenStream {

@@ -80,15 +80,6 @@ impl Parameter {
             .into()
     }
 
-    /// Whether the type is a float, if it is spelt as a number.
-    pub fn is_float(&self) -> Option<bool> {
-        match &*self.written() {
-            "f32" | "f64" => Some(true),
-            "u32" | "i32" | "u64" | "i64" | "usize" | "isize" => Some(false),
-            _ => None,
-        }
-    }
-
     pub fn plain_name(&self) -> String {
         self.name.unraw().to_string()
     }
