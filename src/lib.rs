@@ -195,7 +195,9 @@ macro_rules! surface {
 /// | `&mut Canvas` | `Canvas` or `cudaSurfaceObject_t` | an array or an object: [`Output`] |
 /// | `&TextureTable<Photo>` | `texref::Table<Photo>` | a [`TextureTable`]: [`TableInput`] |
 /// | `#[reference]`, then either | nothing: it uses the module's global of that name | storage, which is bound |
-/// | `&[T]`, `&mut [T]` | a pointer | device memory: [`SliceInput`], [`SliceOutput`] |
+/// | `&[T]`, `&mut [T]` | a pointer | a device slice: [`SliceInput`], [`SliceOutput`] |
+/// | `&CudaPitched<T>` | `texref::Pitched<const T>` | pitched memory: [`PitchedInput`] |
+/// | `&mut CudaPitched<T>` | `texref::Pitched<T>` | the same: [`PitchedOutput`] |
 /// | any `DeviceRepr` type | that value | that value |
 ///
 /// `#[link_name = "…"]` gives a kernel's or a reference's name in the module. Doc comments and `cfg` work on modules

@@ -45,11 +45,11 @@ const FOUR: LaunchConfig = LaunchConfig { grid_dim: (4, 1, 1), block_dim: (1, 1,
 
 #[test]
 #[ignore = "needs a GPU"]
-fn slices_views_pitched_memory_and_structs_are_passed() -> texref::Result<()> {
+fn slices_views_and_structs_are_passed() -> texref::Result<()> {
     let stream = gpu();
     let kernels = Launches::load(stream.context())?;
     let (from, mut to) = (stream.clone_htod(&[0, 1, 2, 3, 4, 5])?, stream.alloc_zeros::<i32>(5)?);
-    let (map, mut row) = (Affine { scale: 10, shift: 1 }, CudaPitched::<i32>::zeros(&stream, [4, 1])?);
+    let (map, mut row) = (Affine { scale: 10, shift: 1 }, stream.alloc_zeros::<i32>(4)?);
     // SAFETY: here and below, both sides have four elements.
     unsafe { kernels.transform(&stream, FOUR, &from.slice(2..), &mut row, map) }?;
     // SAFETY: as above.

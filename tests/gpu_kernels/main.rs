@@ -7,6 +7,7 @@ mod far;
 mod frozen;
 mod launch;
 mod loading;
+mod pitched;
 mod samplers;
 mod shapes;
 mod srgb;

@@ -65,7 +65,8 @@ pub use self::host::HostTexture;
 #[cfg(any(feature = "image", feature = "ndarray"))]
 pub use self::interop::*;
 pub use self::kernel::{
-    Input, Output, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput, TableInput, headers,
+    Input, Output, PitchedInput, PitchedOutput, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput,
+    TableInput, headers,
 };
 pub use self::owned::*;
 pub use self::state::texture::{Resource, SamplerState, TextureFlags};

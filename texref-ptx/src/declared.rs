@@ -25,6 +25,8 @@ pub enum Declared {
     },
     /// A device slice.
     Pointer,
+    /// Pitched memory, with its extent and pitch.
+    Pitched,
     /// A value.
     Value {
         /// Its size.
@@ -105,6 +107,9 @@ const GEOMETRIES: [(&str, &str, &str); 8] = [
 /// A plain handle, and the type that `texref.cuh` takes.
 pub(crate) const HANDLE_BYTES: [usize; 2] = [8, 32];
 
+/// The size of `texref::Pitched`.
+const PITCHED_BYTES: usize = 24;
+
 const EITHER_SIDE: &str = "change the kernel or the declaration";
 const ORDER: &str = "list the kernel's parameters in its order, with its types";
 
@@ -154,6 +159,11 @@ impl Usage<'_> {
                 (self.start(&["is ", declared.noun(), ", but the kernel takes a float"]), ORDER)
             }
             (Declared::Value { .. }, _) | (_, None) => return None,
+            (Declared::Pitched, Some(PITCHED_BYTES)) => return None,
+            (Declared::Pitched, Some(bytes)) if bytes == HANDLE_BYTES[0] => (
+                self.start(&["has padded rows, but the kernel takes a pointer without their pitch"]),
+                "take a `texref::Pitched`, or declare a slice and pass the image's pointer and pitch",
+            ),
             (_, Some(bytes)) if bytes == HANDLE_BYTES[0] => return None,
             (Declared::Texture { .. } | Declared::Surface { .. }, Some(bytes))
                 if bytes == HANDLE_BYTES[1] =>
@@ -181,6 +191,7 @@ impl Usage<'_> {
         match declared {
             // An integer or a struct may hold a raw handle.
             Declared::Value { .. } => None,
+            Declared::Pitched if equal(used_as.as_bytes(), Declared::Pointer.noun().as_bytes()) => None,
             _ if !equal(used_as.as_bytes(), declared.noun().as_bytes()) => {
                 Some((self.start(&["is ", declared.noun(), ", but the kernel uses it as ", used_as]), ORDER))
             }
@@ -277,6 +288,7 @@ impl Declared {
             Self::Texture { .. } => "a texture",
             Self::Surface { .. } => "a surface",
             Self::Pointer => "a pointer",
+            Self::Pitched => "pitched memory",
             Self::Value { .. } => "an integer",
         }
     }

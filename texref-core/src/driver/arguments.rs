@@ -33,6 +33,15 @@ pub struct DeviceHandle {
 assert_eq_size!(DeviceHandle, [u8; 32]);
 assert_eq_align!(DeviceHandle, u64);
 
+impl DeviceHandle {
+    /// `texref::Pitched` takes the first 24 bytes: the address, the extent as two `int`s, and the pitch in 64 bits.
+    #[inline]
+    pub(crate) fn pitched(address: u64, extent: [usize; 2], pitch: usize) -> Self {
+        let extent = bytemuck::cast(extent.map(|length| length as u32));
+        bytemuck::cast([address, extent, pitch as u64, 0])
+    }
+}
+
 // SAFETY: it is `repr(C)`, and made of integers.
 unsafe impl DeviceRepr for DeviceHandle {}
 
@@ -63,8 +72,8 @@ arguments! {
     [T, S] &'view SurfaceObject<'_, T, S> => device;
     [T, S] &'view mut SurfaceObject<'_, T, S> => device;
     [D] &'view TableView<'_, D> => device;
-    [T] &'view PitchedPointer<'_, T> => address;
-    [T] &'view mut PitchedPointer<'_, T> => address;
+    [T, const WRITES: bool] &'view PitchedPointer<'_, T, WRITES> => device;
+    [T, const WRITES: bool] &'view mut PitchedPointer<'_, T, WRITES> => device;
     [H] &'view TextureBinding<'_, InModule, H> =>;
     [] &'view SurfaceBinding<'_> =>;
     [] &'view mut SurfaceBinding<'_> =>;

@@ -8,8 +8,8 @@ use cudarc::driver::DeviceRepr;
 use super::DeviceHandle;
 use crate::kernel::Sampling;
 use crate::{
-    DeviceSliceExt, FilterMode, OwnedTexture, PitchedPointer, ReadMode, Result, Storage, SurfaceObject,
-    TableView, Texture, TextureObject, TextureTable,
+    CudaPitched, DeviceSliceExt, FilterMode, OwnedTexture, PitchedPointer, ReadMode, Result, Storage,
+    SurfaceObject, TableView, Texture, TextureObject, TextureTable,
 };
 
 /// A kernel argument that borrows nothing, and that a capturing stream takes. It stands for a `View` in the launches
@@ -118,14 +118,25 @@ impl<T, S> SurfaceObject<'_, T, S> {
     }
 }
 
-impl<T> PitchedPointer<'_, T> {
-    /// Ends the borrow, and gives the address for a graph.
+impl<T> CudaPitched<T> {
+    /// The image for a graph, in place of a `&CudaPitched<T>` or `&mut CudaPitched<T>`.
+    ///
+    /// # Safety
+    ///
+    /// See [`Untracked`]. Its view is a [`pointer`](Self::pointer) or [`pointer_mut`](Self::pointer_mut).
+    pub unsafe fn untracked(&self) -> Untracked<Self> {
+        Untracked::new(self.device())
+    }
+}
+
+impl<T, const WRITES: bool> PitchedPointer<'_, T, WRITES> {
+    /// Ends the borrow, and gives the address for a graph. Pass the pitch beside it.
     ///
     /// # Safety
     ///
     /// See [`Untracked`].
     pub unsafe fn untracked(self) -> Untracked<[T]> {
-        Untracked::new(DeviceHandle { handle: self.address, ..DeviceHandle::default() })
+        Untracked::new(self.device)
     }
 }
 

@@ -17,14 +17,14 @@ use crate::state::uses::Access;
 use crate::storage::Source;
 use crate::view::attach::{Attachment, same_context};
 use crate::{
-    CudaPitched, Descriptor, DeviceHandle, Error, ObjectOf, Result, SamplerState, Storage, StorageFor,
-    Surface, SurfaceObject, Texture, TextureObject,
+    Descriptor, DeviceHandle, Error, ObjectOf, Result, SamplerState, Storage, StorageFor, Surface,
+    SurfaceObject, Texture, TextureObject,
 };
 
 /// A prepared argument. Dropping it after the launch orders later uses of its memory behind the kernel.
 pub struct Argument<'a> {
     /// A pointer is a handle's first field too.
-    device: DeviceHandle,
+    pub(super) device: DeviceHandle,
     _in_use: InUse,
     claim: Option<Claim<'a>>,
 }
@@ -82,14 +82,10 @@ impl<'a> Argument<'a> {
     }
 
     #[inline]
-    fn slice(stream: Stream<'a>, range: DeviceRange<'a>) -> Result<Self> {
+    pub(super) fn slice(stream: Stream<'a>, range: DeviceRange<'a>) -> Result<Self> {
         same_context(stream, "slice", range.memory().home().context())?;
         let loan = Loan::new(stream, range)?;
         Ok(Self::claimed(loan.address(), Claim::Lent(loan)))
-    }
-
-    fn pitched<T>(stream: Stream<'a>, image: &'a CudaPitched<T>, access: Access) -> Result<Self> {
-        Ok(Self::claimed(image.cu_device_ptr(), Attachment::owned(stream, image.source(), access)?.claim))
     }
 }
 
@@ -155,21 +151,43 @@ roles! {
     )]
     ReferenceOutput<D> for &'a mut Self;
 
-    /// What a `kernels!` launch takes for `&[T]`: one of cudarc's slices or views, or a [`CudaPitched`].
+    /// What a `kernels!` launch takes for `&[T]`: one of cudarc's slices or views, or a
+    /// [`PitchedPointer`](crate::PitchedPointer).
     #[diagnostic::on_unimplemented(
         message = "a kernel's `&[{T}]` parameter cannot take a `{Self}`",
-        label = "not device memory of that element type",
-        note = "pass a `CudaSlice<{T}>`, a view of one, or a `CudaPitched<{T}>`; upload host data with `clone_htod`"
+        label = "not a device slice of that element type",
+        note = "pass a `CudaSlice<{T}>` or a view of one; upload host data with `clone_htod`",
+        note = "padded rows need their pitch: declare `&CudaPitched<{T}>`, or pass `pointer(&stream)?` and the `pitch()`"
     )]
     SliceInput<T> for &'a Self;
 
-    /// What a `kernels!` launch takes for `&mut [T]`: one of cudarc's slices or mutable views, or a [`CudaPitched`].
+    /// What a `kernels!` launch takes for `&mut [T]`: one of cudarc's slices or mutable views, or a
+    /// [`PitchedPointer`](crate::PitchedPointer) that writes.
     #[diagnostic::on_unimplemented(
         message = "a kernel's `&mut [{T}]` parameter cannot take a `{Self}`",
-        label = "not writable device memory of that element type",
-        note = "pass a `CudaSlice<{T}>`, a mutable view of one, or a `CudaPitched<{T}>`"
+        label = "not a writable device slice of that element type",
+        note = "pass a `CudaSlice<{T}>` or a mutable view of one",
+        note = "padded rows need their pitch: declare `&mut CudaPitched<{T}>`, or pass `pointer_mut(&stream)?` and the \
+                `pitch()`"
     )]
     SliceOutput<T> for &'a mut Self;
+
+    /// What a `kernels!` launch takes for `&CudaPitched<T>`: a [`CudaPitched`](crate::CudaPitched) or a
+    /// [`PitchedView`](crate::PitchedView).
+    #[diagnostic::on_unimplemented(
+        message = "a kernel's `&CudaPitched<{T}>` parameter cannot take a `{Self}`",
+        label = "not pitched memory of that texel type",
+        note = "pass a `CudaPitched<{T}>`, or a slice viewed with `as_pitched`"
+    )]
+    PitchedInput<T> for &'a Self;
+
+    /// What a `kernels!` launch takes for `&mut CudaPitched<T>`: a [`CudaPitched`](crate::CudaPitched).
+    #[diagnostic::on_unimplemented(
+        message = "a kernel's `&mut CudaPitched<{T}>` parameter cannot take a `{Self}`",
+        label = "not writable pitched memory of that texel type",
+        note = "pass a `CudaPitched<{T}>`; for a slice, declare `&mut [{T}]`"
+    )]
+    PitchedOutput<T> for &'a mut Self;
 }
 
 impl<D: Texture, St: Storage + StorageFor<D> + ?Sized> Input<D> for St {
@@ -264,8 +282,6 @@ pointers! {
     Readable for CudaSlice<T>: |self: &'a Self, stream| Argument::slice(stream, DeviceRange::Shared(self));
     Readable for CudaView<'_, T>: |self: &'a Self, stream| Argument::slice(stream, DeviceRange::Shared(self));
     Readable for CudaViewMut<'_, T>: |self: &'a Self, stream| Argument::slice(stream, DeviceRange::Shared(self));
-    Readable for CudaPitched<T>: |self: &'a Self, stream| Argument::pitched(stream, self, Access::Read);
     Writable for CudaSlice<T>: |self: &'a mut Self, stream| Argument::slice(stream, DeviceRange::Exclusive(self));
     Writable for CudaViewMut<'_, T>: |self: &'a mut Self, stream| Argument::slice(stream, DeviceRange::Exclusive(self));
-    Writable for CudaPitched<T>: |self: &'a mut Self, stream| Argument::pitched(stream, self, Access::Write);
 }

@@ -84,7 +84,7 @@ fn prelude(signatures: &[Signature]) -> Result<String> {
         let alias = match parameter.kind {
             Kind::Texture(texture) | Kind::Table(texture) => texture.cuda_alias(parameter.alias)?,
             Kind::Surface(surface) => surface.cuda_alias(parameter.alias)?,
-            Kind::Pointer(_) | Kind::Value(_) => continue,
+            Kind::Pointer(_) | Kind::Pitched { .. } | Kind::Value(_) => continue,
         };
         if *aliases.entry(parameter.alias).or_insert_with(|| alias.clone()) != alias {
             return Err(mismatch(format_args!(

@@ -4,6 +4,8 @@ use std::marker::PhantomData;
 
 use half::{bf16, f16};
 
+use crate::CudaPitched;
+
 /// A value, or one element of device memory.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Element {
@@ -69,5 +71,9 @@ impl<T: Numeric, const N: usize> Numeric for [T; N] {
 }
 
 impl<T: Numeric> Numeric for [T] {
+    const NUMBER: Number = T::NUMBER;
+}
+
+impl<T: Numeric> Numeric for CudaPitched<T> {
     const NUMBER: Number = T::NUMBER;
 }

@@ -7,12 +7,14 @@ mod element;
 pub mod headers;
 mod module;
 mod owned;
+mod pitched;
 mod sampling;
 mod signature;
 mod typed;
 
 pub use self::argument::{
-    Input, Output, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput, TableInput,
+    Input, Output, PitchedInput, PitchedOutput, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput,
+    TableInput,
 };
 pub(crate) use self::element::Element;
 pub(crate) use self::module::Launch;

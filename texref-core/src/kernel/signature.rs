@@ -42,6 +42,7 @@ pub enum Kind {
     Surface(SurfaceSignature),
     Table(TextureSignature),
     Pointer(Element),
+    Pitched { texel: Element, writes: bool },
     Value(Element),
 }
 
@@ -73,7 +74,9 @@ impl Kind {
 
     /// Adds the number that the type is made of, which only code that names the type can find.
     pub const fn made_of(mut self, number: Option<Number>) -> Self {
-        if let Self::Pointer(element) | Self::Value(element) = &mut self {
+        if let Self::Pointer(element) | Self::Pitched { texel: element, .. } | Self::Value(element) =
+            &mut self
+        {
             element.number = number;
         }
         self
@@ -102,6 +105,7 @@ impl Kind {
             // The checker does not follow handles that are loaded from memory.
             Self::Table(_) => Declared::Value { bytes: TABLE_BYTES, is_float: Some(false) },
             Self::Pointer(_) => Declared::Pointer,
+            Self::Pitched { .. } => Declared::Pitched,
             Self::Value(value) => Declared::Value { bytes: value.bytes, is_float: value.is_float() },
         }
     }

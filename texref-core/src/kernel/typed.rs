@@ -21,7 +21,7 @@ impl TypeChecks {
                 let declared = match parameter.kind {
                     Kind::Texture(_) | Kind::Surface(_) => parameter.alias.to_owned(),
                     Kind::Table(_) => format!("texref::Table<{}>", parameter.alias),
-                    Kind::Pointer(_) | Kind::Value(_) => continue,
+                    Kind::Pointer(_) | Kind::Pitched { .. } | Kind::Value(_) => continue,
                 };
                 let takes = format!("texref::detail::Takes<decltype({kernel}), {position}, {declared}>");
                 source += &format!("static_assert({takes}::fits, {});\n", label(refusals.len()));

@@ -4,13 +4,13 @@ use cudarc::driver::DeviceRepr;
 
 use crate::kernel::Element;
 use crate::kernel::expansion::Kind;
-use crate::{Surface, Texture, TextureTable};
+use crate::{CudaPitched, Surface, Texture, TextureTable};
 
-/// A type that a kernel's parameter can borrow: a declared texture, a table of one, or a slice.
+/// A type that a kernel's parameter can borrow: a declared texture, a table of one, a slice, or pitched memory.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared texture or a slice",
     label = "a kernel cannot read this",
-    note = "name a `texture!` declaration, or `[T]` for a device slice; a surface is always borrowed as `&mut`"
+    note = "name a `texture!` declaration, `[T]` for a device slice, or `CudaPitched<T>`; a surface is always borrowed as `&mut`"
 )]
 pub trait SharedParameter {
     #[doc(hidden)]
@@ -32,11 +32,16 @@ impl<T> SharedParameter for [T] {
     const KIND: Kind = Kind::Pointer(Element::of::<T>());
 }
 
-/// A type that a kernel's parameter can borrow exclusively: a declared surface, or a slice.
+#[diagnostic::do_not_recommend]
+impl<T> SharedParameter for CudaPitched<T> {
+    const KIND: Kind = Kind::Pitched { texel: Element::of::<T>(), writes: false };
+}
+
+/// A type that a kernel's parameter can borrow exclusively: a declared surface, a slice, or pitched memory.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared surface or a slice",
     label = "a kernel cannot write this",
-    note = "name a `surface!` declaration, or `[T]` for a device slice; a texture is always borrowed as `&`"
+    note = "name a `surface!` declaration, `[T]` for a device slice, or `CudaPitched<T>`; a texture is always borrowed as `&`"
 )]
 pub trait ExclusiveParameter {
     #[doc(hidden)]
@@ -51,6 +56,11 @@ impl<D: Surface> ExclusiveParameter for D {
 #[diagnostic::do_not_recommend]
 impl<T> ExclusiveParameter for [T] {
     const KIND: Kind = Kind::Pointer(Element::of::<T>());
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> ExclusiveParameter for CudaPitched<T> {
+    const KIND: Kind = Kind::Pitched { texel: Element::of::<T>(), writes: true };
 }
 
 /// A type that a kernel takes by value.

@@ -11,13 +11,13 @@ use super::{Texels, owns_texels};
 use crate::driver::allocation::Allocation;
 use crate::driver::context::Context;
 use crate::driver::stream::Stream;
-use crate::state::uses::Access;
 use crate::view::PitchedPointer;
 use crate::vocabulary::{D2, Texel};
-use crate::{CopySource, Resource, Result};
+use crate::{CopySource, DeviceHandle, Resource, Result};
 
 /// An image in linear memory, with its rows padded so that a 2D texture can read it. Kernels can also read and
-/// write it through a pointer.
+/// write it: declare the parameter as `&CudaPitched<T>` or `&mut CudaPitched<T>` in `kernels!`, and take a
+/// `texref::Pitched<const T>` or `texref::Pitched<T>`, which knows the pitch.
 ///
 /// Copies, regions and `fill` are the methods of [`Texels`]. Dropping it waits for the work that uses it.
 ///
@@ -67,14 +67,21 @@ impl<T> CudaPitched<T> {
         self.rows().0
     }
 
-    /// The memory as a kernel's `const T*` argument, for launches on `stream`.
+    /// The memory as a kernel's `const T*` argument, for launches on `stream`. Pass the [`pitch`](Self::pitch) beside it.
     pub fn pointer<'a>(&'a self, stream: &'a Arc<CudaStream>) -> Result<PitchedPointer<'a, T>> {
-        PitchedPointer::new(stream, self, Access::Read)
+        PitchedPointer::new(stream, self)
     }
 
-    /// The memory as a kernel's `T*` argument, for launches on `stream`.
-    pub fn pointer_mut<'a>(&'a mut self, stream: &'a Arc<CudaStream>) -> Result<PitchedPointer<'a, T>> {
-        PitchedPointer::new(stream, self, Access::Write)
+    /// The memory as a kernel's `T*` argument, for launches on `stream`. Pass the [`pitch`](Self::pitch) beside it.
+    pub fn pointer_mut<'a>(&'a mut self, stream: &'a Arc<CudaStream>) -> Result<PitchedPointer<'a, T, true>> {
+        PitchedPointer::new(stream, self)
+    }
+
+    /// What a kernel receives for it.
+    #[inline]
+    pub(crate) fn device(&self) -> DeviceHandle {
+        let (address, pitch) = self.rows();
+        DeviceHandle::pitched(address, self.extent(), pitch)
     }
 
     fn new(allocation: Allocation) -> Self {

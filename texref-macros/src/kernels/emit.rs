@@ -3,10 +3,10 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Error, Ident, Type};
+use syn::{Error, Ident};
 
 use super::check;
-use super::model::{Body, Kernel, Module, Parameter, Passing, SourcePath, table_of};
+use super::model::{Body, Kernel, Module, Parameter, Passing, SourcePath};
 use super::source::{Language, Source};
 use crate::attributes::inherited;
 use crate::crate_path::CratePath;
@@ -183,25 +183,13 @@ fn methods(krate: &CratePath, kernel: &Kernel, index: &Ident) -> TokenStream {
     let [stream, config, launch] =
         ["stream", "config", "launch"].map(|name| Ident::new(name, Span::mixed_site()));
     let (mut declared, mut prepared, mut addresses) = (Vec::new(), Vec::new(), Vec::new());
-    for (position, Parameter { name, reference, passing, ty }) in parameters.iter().enumerate() {
-        let (ty, is_slice) = if let Type::Slice(slice) = ty { (&*slice.elem, true) } else { (ty, false) };
-        let table_of =
-            table_of(ty).filter(|_| *passing == Passing::Shared && reference.is_none() && !is_slice);
-        let ty = table_of.unwrap_or(ty);
-        let (borrow, role) = match (passing, reference) {
-            _ if table_of.is_some() => (quote!(&), "TableInput"),
-            (Passing::Shared, _) if is_slice => (quote!(&), "SliceInput"),
-            (Passing::Exclusive, _) if is_slice => (quote!(&mut), "SliceOutput"),
-            (Passing::Shared, None) => (quote!(&), "Input"),
-            (Passing::Exclusive, None) => (quote!(&mut), "Output"),
-            (Passing::Shared, Some(_)) => (quote!(&), "ReferenceInput"),
-            (Passing::Exclusive, Some(_)) => (quote!(&mut), "ReferenceOutput"),
-            (Passing::Value, _) => {
-                declared.push(quote!(#name: #ty));
-                addresses.push(quote!(#private::address_of(&#name)));
-                continue;
-            }
+    for (position, parameter @ Parameter { name, reference, passing, ty }) in parameters.iter().enumerate() {
+        let Some((role, ty)) = parameter.role() else {
+            declared.push(quote!(#name: #ty));
+            addresses.push(quote!(#private::address_of(&#name)));
+            continue;
         };
+        let borrow = if *passing == Passing::Exclusive { quote!(&mut) } else { quote!(&) };
         let (krate, role) = (krate.at(ty.span()), Ident::new(role, ty.span()));
         let argument = format_ident!("_argument_{position}", span = Span::mixed_site());
         declared.push(quote!(#name: #borrow (impl #krate::#role<#ty> + ?Sized)));

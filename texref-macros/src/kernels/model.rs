@@ -80,16 +80,38 @@ impl Parameter {
             .into()
     }
 
+    /// For a borrow, the trait of the launch's argument, and the type that it is given.
+    pub fn role(&self) -> Option<(&'static str, &Type)> {
+        let ([shared, exclusive], ty) = if self.reference.is_some() {
+            (["ReferenceInput", "ReferenceOutput"], &self.ty)
+        } else if let Type::Slice(slice) = &self.ty {
+            (["SliceInput", "SliceOutput"], &*slice.elem)
+        } else if let Some(texel) = argument_of(&self.ty, "CudaPitched") {
+            (["PitchedInput", "PitchedOutput"], texel)
+        } else if let (Some(declared), Passing::Shared) =
+            (argument_of(&self.ty, "TextureTable"), self.passing)
+        {
+            return Some(("TableInput", declared));
+        } else {
+            (["Input", "Output"], &self.ty)
+        };
+        match self.passing {
+            Passing::Shared => Some((shared, ty)),
+            Passing::Exclusive => Some((exclusive, ty)),
+            Passing::Value => None,
+        }
+    }
+
     pub fn plain_name(&self) -> String {
         self.name.unraw().to_string()
     }
 }
 
-/// The `D` of a type that is spelt `TextureTable<D>`.
-pub fn table_of(ty: &Type) -> Option<&Type> {
+/// The `T` of a type that is spelt `name<T>`.
+fn argument_of<'a>(ty: &'a Type, name: &str) -> Option<&'a Type> {
     let Type::Path(path) = ty else { return None };
-    let table = path.path.segments.last().filter(|last| last.ident == "TextureTable")?;
-    let PathArguments::AngleBracketed(arguments) = &table.arguments else { return None };
-    let GenericArgument::Type(declared) = arguments.args.first()? else { return None };
-    Some(declared)
+    let last = path.path.segments.last().filter(|last| last.ident == name)?;
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    let GenericArgument::Type(argument) = arguments.args.first()? else { return None };
+    Some(argument)
 }

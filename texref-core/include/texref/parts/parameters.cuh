@@ -36,6 +36,24 @@ public:
     }
 };
 
+// Pitched memory, as a kernel parameter: `Pitched<const float>` for `&CudaPitched<f32>`, and `Pitched<float>` for
+// `&mut`. Like a pointer, it checks no index.
+template <class Texel> class Pitched {
+    Texel* first_;
+    int width_, height_;
+    long long pitch_;
+
+public:
+    TEXREF_FN int width() const { return width_; }
+    TEXREF_FN int height() const { return height_; }
+
+    // The bytes from one row to the next.
+    TEXREF_FN long long pitch() const { return pitch_; }
+
+    // Row `y`, so that a texel is `image[y][x]`.
+    TEXREF_FN Texel* operator[](int y) const { return (Texel*)((char*)first_ + y * pitch_); }
+};
+
 }  // namespace texref
 
 #undef TEXREF_FN

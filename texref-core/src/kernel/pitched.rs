@@ -1,0 +1,77 @@
+//! Pitched memory as the argument of a launch.
+
+use super::argument::{Argument, Readable, Writable};
+use super::{Launch, PitchedInput, PitchedOutput};
+use crate::check::extent;
+use crate::driver::slice::DeviceRange;
+use crate::state::uses::Access;
+use crate::storage::SourceKind;
+use crate::view::attach::Attachment;
+use crate::{CudaPitched, DeviceHandle, PitchedPointer, PitchedView, Result, ShapeKind, Storage, Untracked};
+
+/// A kernel counts texels in an `int`.
+const LARGEST: [usize; 3] = [i32::MAX as usize; 3];
+
+#[inline]
+fn claimed<'a, T>(launch: &Launch<'a>, image: &'a CudaPitched<T>, access: Access) -> Result<Argument<'a>> {
+    let claim = Attachment::owned(launch.tracked()?, image.source(), access)?.claim;
+    Ok(Argument::new(image.device(), Some(claim)))
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> PitchedInput<T> for CudaPitched<T> {
+    #[inline]
+    fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
+        claimed(launch, self, Access::Read)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> PitchedOutput<T> for CudaPitched<T> {
+    #[inline]
+    fn argument<'a>(&'a mut self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
+        claimed(launch, self, Access::Write)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> PitchedInput<T> for PitchedView<'_, T> {
+    fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
+        let SourceKind::Pitched { memory, extent, pitch } = self.source().0 else {
+            unreachable!("the kind is `Pitched`")
+        };
+        extent::within(ShapeKind::D2, "view", [extent[0], extent[1], 1], LARGEST)?;
+        let mut argument = Argument::slice(launch.tracked()?, DeviceRange::Shared(memory))?;
+        argument.device = DeviceHandle::pitched(argument.device.handle, extent, pitch);
+        Ok(argument)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> PitchedInput<T> for Untracked<CudaPitched<T>> {
+    fn argument<'a>(&'a self, _: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
+        Ok(Argument::new(self.device, None))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> PitchedOutput<T> for Untracked<CudaPitched<T>> {
+    fn argument<'a>(&'a mut self, _: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
+        Ok(Argument::new(self.device, None))
+    }
+}
+
+// Asking for the pointer is how a program says that it passes the pitch itself.
+impl<T, const WRITES: bool> Readable<T> for PitchedPointer<'_, T, WRITES> {
+    #[inline]
+    fn pointer<'a>(&'a self, launch: &Launch<'a>) -> Result<Argument<'a>> {
+        Argument::view(launch, self.device, self.stream())
+    }
+}
+
+impl<T> Writable<T> for PitchedPointer<'_, T, true> {
+    #[inline]
+    fn pointer<'a>(&'a mut self, launch: &Launch<'a>) -> Result<Argument<'a>> {
+        Argument::view(launch, self.device, self.stream())
+    }
+}

@@ -1,0 +1,14 @@
+// Fix: `&mut [u8]` -> `&mut CudaPitched<u8>`
+use std::sync::Arc;
+use texref::prelude::*;
+
+kernels! { Warp { fn shade(rows: &mut [u8]); } }
+
+fn run(warp: &Warp, stream: &Arc<CudaStream>, cfg: LaunchConfig) -> texref::Result<()> {
+    let mut image = CudaPitched::<u8>::zeros(stream, [640, 480])?;
+    unsafe { warp.shade(stream, cfg, &mut image) }
+}
+
+fn main() {
+    let _ = run;
+}
