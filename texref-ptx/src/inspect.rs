@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::body::{Origin, Use};
 use crate::declared::{Declared, HANDLE_BYTES, Usage};
+use crate::mangled::is_mangled;
 use crate::message::Message;
 use crate::module::{Function, Module, Slot};
 
@@ -209,21 +210,4 @@ fn list<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 8;
     let listed: Vec<_> = names.by_ref().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
     listed.join(", ") + if names.next().is_some() { " and more" } else { "" }
-}
-
-/// Whether `symbol` is C++'s name for something called `name`, in any namespace.
-fn is_mangled(symbol: &str, name: &str) -> bool {
-    let Some(rest) = symbol.strip_prefix("_Z") else { return false };
-    let is_nested = rest.starts_with('N');
-    // Each part is a length and a word. `L` marks internal linkage.
-    let (mut rest, mut last) = (rest.trim_start_matches(['N', 'L']), "");
-    loop {
-        let word = rest.trim_start_matches(|first: char| first.is_ascii_digit());
-        let length = rest[..rest.len() - word.len()].parse().ok();
-        match length.and_then(|length| word.split_at_checked(length)) {
-            Some((word, after)) if is_nested => (rest, last) = (after.trim_start_matches('L'), word),
-            Some((word, _)) => return word == name,
-            None => return last == name,
-        }
-    }
 }

@@ -17,12 +17,14 @@ mod declared;
 mod file;
 mod inspect;
 mod lexer;
+mod mangled;
 mod message;
 mod module;
 
 pub use declared::{Boundary, Declared, Geometry, Reads, Usage};
 pub use file::{MAX_BYTES, ReadError, read};
 pub use inspect::{Evidence, Mismatch, Parameter};
+pub use mangled::source_name;
 pub use message::Message;
 pub use module::{Module, NotPtx};
 

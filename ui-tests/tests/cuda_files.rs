@@ -93,3 +93,36 @@ fn nvrtc_can_leave_out_the_legacy_names() {
         Err(_) => assert!(with! {}(&[]).unwrap().contains("release 11.")),
     }
 }
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn nvrtc_refuses_a_type_whose_methods_the_declared_sampler_breaks() {
+    /// Whether the kernel's `options` are refused for an object, a table and a reference of the declaration.
+    macro_rules! refused {
+        ($declared:tt, $options:literal) => {{
+            texture! { Declared<[u8; 4], D2> $declared }
+            kernels! {
+                Object from "kernels/samplers.cu" { fn by_object(it: &Declared, out: &mut [[f32; 4]]); }
+                Table from "kernels/samplers.cu" { fn by_table(all: &TextureTable<Declared>, out: &mut [[f32; 4]]); }
+                Reference from "kernels/samplers.cu" {
+                    fn by_reference(#[reference] global: &Declared, out: &mut [[f32; 4]]);
+                }
+            }
+            [Object::compile, Table::compile, Reference::compile].map(|compile| {
+                match compile(&[concat!("-DOPTIONS=", $options)]) {
+                    Err(Error::KernelMismatch { message }) if message.contains("is not the type") => true,
+                    outcome => outcome.map(|_| false).unwrap(),
+                }
+            })
+        }};
+    }
+    assert_eq!(refused!({ read_mode: Srgb }, "NormalizedFloat"), [true; 3]);
+    assert_eq!(refused!({ read_mode: NormalizedFloat }, "Srgb"), [true; 3]);
+    assert_eq!(refused!({ read_mode: Srgb, coords: Normalized }, "Srgb"), [true; 3]);
+    assert_eq!(
+        refused!({ read_mode: Srgb, coords: Normalized, filter_mode: Linear }, "Srgb|Normalized"),
+        [true; 3]
+    );
+    assert_eq!(refused!({ read_mode: Srgb }, "Srgb|Linear"), [false, false, true]);
+    assert_eq!(refused!({ read_mode: Srgb, filter_mode: Linear }, "Srgb"), [false; 3]);
+}
