@@ -5,11 +5,18 @@
 using Texel = Zeroed::Value;
 
 // Reads the texel into `texels[1]`, and writes `texels[0]` in its place.
-template <class Surface> __device__ void swap(Surface it, Probe probe, Texel* texels) {
-    with_indices(probe, [&](auto... at) {
+template <class Surface> struct Swap {
+    Surface it;
+    Texel* texels;
+
+    template <class... Index> __device__ void operator()(Index... at) const {
         texels[1] = it.read(at...);
         it.write(at..., texels[0]);
-    });
+    }
+};
+
+template <class Surface> __device__ void swap(Surface it, Probe probe, Texel* texels) {
+    with_indices(probe, Swap<Surface>{it, texels});
 }
 
 TEXREF_REFERENCE(Zeroed, zeroed);

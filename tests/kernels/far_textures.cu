@@ -2,12 +2,21 @@
 
 #include "probe.cuh"
 
-__device__ void fetch(Source it, const Probe* probes, Source::Value* out) {
+struct Fetch {
+    Source it;
+    Source::Value* out;
+
+    template <class... Index> __device__ void operator()(Index... at) const {
 #ifdef CUBE
-    with_indices(probes[blockIdx.x], [&](auto layer) { out[blockIdx.x] = it.sample(0.0f, 1.0f, 0.0f, layer); });
+        *out = it.sample(0.0f, 1.0f, 0.0f, at...);
 #else
-    with_indices(probes[blockIdx.x], [&](auto... at) { out[blockIdx.x] = it.fetch(at...); });
+        *out = it.fetch(at...);
 #endif
+    }
+};
+
+__device__ void fetch(Source it, const Probe* probes, Source::Value* out) {
+    with_indices(probes[blockIdx.x], Fetch{it, out + blockIdx.x});
 }
 
 TEXREF_REFERENCE(Source, source);
