@@ -99,6 +99,8 @@ pub fn address_of<T>(value: &T) -> *mut c_void {
 macro_rules! roles {
     ($($(#[$attribute:meta])* $role:ident<$declared:ident> for $borrow:ty;)*) => {$(
         $(#[$attribute])*
+        ///
+        /// Only texref implements it.
         pub trait $role<$declared> {
             #[doc(hidden)]
             fn argument<'a>(self: $borrow, launch: &mut Launch<'a>, position: usize) -> Result<Argument<'a>>;

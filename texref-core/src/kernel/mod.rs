@@ -20,6 +20,10 @@ pub(crate) use self::element::Element;
 pub(crate) use self::module::Launch;
 pub(crate) use self::sampling::Sampling;
 
+/// No other crate can name this type, so none can implement a trait that has a constant of it. [`Launch`] closes the
+/// traits of arguments in the same way, and so must not be exported either.
+pub struct Closed<T>(pub(crate) T);
+
 /// What the output of `kernels!` uses.
 pub mod expansion {
     pub use texref_ptx::Usage;

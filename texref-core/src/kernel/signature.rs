@@ -49,12 +49,12 @@ pub enum Kind {
 impl Kind {
     /// The kind of `&P`.
     pub const fn shared<P: SharedParameter + ?Sized>() -> Self {
-        P::KIND
+        P::KIND.0
     }
 
     /// The kind of `&mut P`.
     pub const fn exclusive<P: ExclusiveParameter + ?Sized>() -> Self {
-        P::KIND
+        P::KIND.0
     }
 
     /// The kind of `T`.

@@ -2,8 +2,8 @@
 
 use cudarc::driver::DeviceRepr;
 
-use crate::kernel::Element;
 use crate::kernel::expansion::Kind;
+use crate::kernel::{Closed, Element};
 use crate::{CudaPitched, Surface, Texture, TextureTable};
 
 /// A type that a kernel's parameter can borrow: a declared texture, a table of one, a slice, or pitched memory.
@@ -14,27 +14,27 @@ use crate::{CudaPitched, Surface, Texture, TextureTable};
 )]
 pub trait SharedParameter {
     #[doc(hidden)]
-    const KIND: Kind;
+    const KIND: Closed<Kind>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<D: Texture> SharedParameter for D {
-    const KIND: Kind = Kind::Texture(D::SIGNATURE);
+    const KIND: Closed<Kind> = Closed(Kind::Texture(D::SIGNATURE));
 }
 
 #[diagnostic::do_not_recommend]
 impl<D: Texture> SharedParameter for TextureTable<D> {
-    const KIND: Kind = Kind::Table(D::SIGNATURE);
+    const KIND: Closed<Kind> = Closed(Kind::Table(D::SIGNATURE));
 }
 
 #[diagnostic::do_not_recommend]
 impl<T> SharedParameter for [T] {
-    const KIND: Kind = Kind::Pointer(Element::of::<T>());
+    const KIND: Closed<Kind> = Closed(Kind::Pointer(Element::of::<T>()));
 }
 
 #[diagnostic::do_not_recommend]
 impl<T> SharedParameter for CudaPitched<T> {
-    const KIND: Kind = Kind::Pitched { texel: Element::of::<T>(), writes: false };
+    const KIND: Closed<Kind> = Closed(Kind::Pitched { texel: Element::of::<T>(), writes: false });
 }
 
 /// A type that a kernel's parameter can borrow exclusively: a declared surface, a slice, or pitched memory.
@@ -45,22 +45,22 @@ impl<T> SharedParameter for CudaPitched<T> {
 )]
 pub trait ExclusiveParameter {
     #[doc(hidden)]
-    const KIND: Kind;
+    const KIND: Closed<Kind>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<D: Surface> ExclusiveParameter for D {
-    const KIND: Kind = Kind::Surface(D::SIGNATURE);
+    const KIND: Closed<Kind> = Closed(Kind::Surface(D::SIGNATURE));
 }
 
 #[diagnostic::do_not_recommend]
 impl<T> ExclusiveParameter for [T] {
-    const KIND: Kind = Kind::Pointer(Element::of::<T>());
+    const KIND: Closed<Kind> = Closed(Kind::Pointer(Element::of::<T>()));
 }
 
 #[diagnostic::do_not_recommend]
 impl<T> ExclusiveParameter for CudaPitched<T> {
-    const KIND: Kind = Kind::Pitched { texel: Element::of::<T>(), writes: true };
+    const KIND: Closed<Kind> = Closed(Kind::Pitched { texel: Element::of::<T>(), writes: true });
 }
 
 /// A type that a kernel takes by value.
@@ -70,11 +70,16 @@ impl<T> ExclusiveParameter for CudaPitched<T> {
     note = "borrow a texture as `&Name`, a surface as `&mut Name`, and device memory as `&[T]` or `&mut [T]`; for a \
             `#[repr(C)]` struct, implement cudarc's `DeviceRepr`"
 )]
-pub trait KernelValue {}
+pub trait KernelValue: DeviceRepr {}
 #[diagnostic::do_not_recommend]
 impl<T: DeviceRepr> KernelValue for T {}
 
 /// An object has the type of its declaration's objects.
-pub trait SameObject<Declared> {}
+pub trait SameObject<Declared> {
+    #[doc(hidden)]
+    const CLOSED: Closed<()>;
+}
 #[diagnostic::do_not_recommend]
-impl<T> SameObject<T> for T {}
+impl<T> SameObject<T> for T {
+    const CLOSED: Closed<()> = Closed(());
+}
