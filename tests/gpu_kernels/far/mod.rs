@@ -1,5 +1,6 @@
 //! Indices far outside a surface or a texture, which must never wrap around to a texel inside.
 
+mod chains;
 mod surfaces;
 mod textures;
 
