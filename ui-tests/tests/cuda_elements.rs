@@ -114,8 +114,9 @@ fn nvrtc_compares_under_a_cpp_name_and_an_older_standard() {
             #[link_name = "_Z10overloadedPf"] fn overloaded(out: &mut [f32]);
         }
     }
-    let expected = "`out: &mut [f16]` of kernel `_ZN7effects7renamedEiPf` does not fit the kernel, which takes `float*` \
-                    (kernels/elements.cu); give both sides one element type, or take `void*` and cast it";
+    let expected = "`out: &mut [f16]` of kernel `_ZN7effects7renamedEiPf` does not fit the kernel, which takes \
+                    `float*` (kernels/elements.cu); give both sides one element type, or take `void*` and \
+                    cast it";
     for standard in ["-std=c++11", "-std=c++17"] {
         assert_eq!(refusal(Renamed::compile(&["-DTAKEN=int", standard])).as_deref(), Some(expected));
         assert_eq!(refusal(Overloaded::compile(&["-DTAKEN=int", standard])), None);

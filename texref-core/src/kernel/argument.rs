@@ -159,7 +159,8 @@ roles! {
         message = "a kernel's `&[{T}]` parameter cannot take a `{Self}`",
         label = "not a device slice of that element type",
         note = "pass a `CudaSlice<{T}>` or a view of one; upload host data with `clone_htod`",
-        note = "padded rows need their pitch: declare `&CudaPitched<{T}>`, or pass `pointer(&stream)?` and the `pitch()`"
+        note = "padded rows need their pitch: declare `&CudaPitched<{T}>`, or pass `pointer(&stream)?` and the \
+                `pitch()`"
     )]
     SliceInput<T> for &'a Self;
 

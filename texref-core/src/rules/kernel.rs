@@ -10,7 +10,8 @@ use crate::{CudaPitched, Surface, Texture, TextureTable};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared texture or a slice",
     label = "a kernel cannot read this",
-    note = "name a `texture!` declaration, `[T]` for a device slice, or `CudaPitched<T>`; a surface is always borrowed as `&mut`"
+    note = "name a `texture!` declaration, `[T]` for a device slice, or `CudaPitched<T>`; a surface is always \
+            borrowed as `&mut`"
 )]
 pub trait SharedParameter {
     #[doc(hidden)]
@@ -41,7 +42,8 @@ impl<T> SharedParameter for CudaPitched<T> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared surface or a slice",
     label = "a kernel cannot write this",
-    note = "name a `surface!` declaration, `[T]` for a device slice, or `CudaPitched<T>`; a texture is always borrowed as `&`"
+    note = "name a `surface!` declaration, `[T]` for a device slice, or `CudaPitched<T>`; a texture is always \
+            borrowed as `&`"
 )]
 pub trait ExclusiveParameter {
     #[doc(hidden)]

@@ -67,12 +67,12 @@ impl<T> CudaPitched<T> {
         self.rows().0
     }
 
-    /// The memory as a kernel's `const T*` argument, for launches on `stream`. Pass the [`pitch`](Self::pitch) beside it.
+    /// The memory as a kernel's `const T*` argument, for launches on `stream`. Pass the pitch beside it.
     pub fn pointer<'a>(&'a self, stream: &'a Arc<CudaStream>) -> Result<PitchedPointer<'a, T>> {
         PitchedPointer::new(stream, self)
     }
 
-    /// The memory as a kernel's `T*` argument, for launches on `stream`. Pass the [`pitch`](Self::pitch) beside it.
+    /// The memory as a kernel's `T*` argument, for launches on `stream`. Pass the pitch beside it.
     pub fn pointer_mut<'a>(&'a mut self, stream: &'a Arc<CudaStream>) -> Result<PitchedPointer<'a, T, true>> {
         PitchedPointer::new(stream, self)
     }

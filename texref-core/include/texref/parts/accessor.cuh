@@ -68,7 +68,8 @@ template <class Texel, Shape Form, Boundary Edge> class Accessor : public Object
 
     // The boundary applies to the face and the cube apart: a seventh face is not the next cube's first.
     TEXREF_FN int layer_of_face(int face, int cube) const {
-        if constexpr (Edge == Clamp) return clamped(face, 5) + ::min(6 * clamped(cube, far_layer), this->extent_[2] - 6);
+        const int last_cube = this->extent_[2] - 6;
+        if constexpr (Edge == Clamp) return clamped(face, 5) + ::min(6 * clamped(cube, far_layer), last_cube);
         else return unsigned(face) < 6 ? face + 6 * capped(cube, far_layer / 6) : far_layer;
     }
 

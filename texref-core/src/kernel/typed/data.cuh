@@ -18,8 +18,9 @@ template <size_t Bytes, size_t NumberBytes, bool IsFloat> struct Element {
 // The Element of a type. One that has no size, such as void, gets 0 bytes.
 template <class Ty, class = size_t> struct Of : Element<0, 0, false> {};
 template <class Ty> struct Of<Ty, decltype(sizeof(Ty))> : Element<sizeof(Ty), 0, false> {};
-#define TEXREF_NUMBERS(Ty, NUMBER, IS_FLOAT) template <> struct Of<Ty> : Element<sizeof(Ty), sizeof(NUMBER), IS_FLOAT> {};
-#define TEXREF_UP_TO_3(NUMBER, PREFIX, IS_FLOAT)                                       \
+#define TEXREF_NUMBERS(Ty, NUMBER, IS_FLOAT) \
+    template <> struct Of<Ty> : Element<sizeof(Ty), sizeof(NUMBER), IS_FLOAT> {};
+#define TEXREF_UP_TO_3(NUMBER, PREFIX, IS_FLOAT)                                         \
     TEXREF_NUMBERS(NUMBER, NUMBER, IS_FLOAT) TEXREF_NUMBERS(PREFIX##1, NUMBER, IS_FLOAT) \
     TEXREF_NUMBERS(PREFIX##2, NUMBER, IS_FLOAT) TEXREF_NUMBERS(PREFIX##3, NUMBER, IS_FLOAT)
 #define TEXREF_UP_TO_4(NUMBER, PREFIX, IS_FLOAT) \
@@ -55,8 +56,8 @@ template <class Taken, class Given> struct Reads {
                         (!Taken::is_float && !Given::is_float),
         whole = numbers_agree && size_t(Taken::bytes) == Given::bytes,
         // One number at a time, as `float*` walks `[f32; 4]`, `__half*` walks `[f16; 2]`, or `float*` a struct.
-        flat = numbers_agree && (Given::number_bytes ? size_t(Taken::bytes) == Given::number_bytes
-                                                     : Taken::number_bytes && size_t(Taken::bytes) == Taken::number_bytes)
+        step = Given::number_bytes ? size_t(Given::number_bytes) : size_t(Taken::number_bytes),
+        flat = numbers_agree && size_t(Taken::bytes) == step
     };
 };
 

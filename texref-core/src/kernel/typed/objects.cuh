@@ -9,9 +9,8 @@ template <class Texel, class Given, bool Writes> struct AsPitched<Pitched<Texel>
 
 // Any other type is a raw handle, which the PTX speaks for.
 template <class Taken, class Declared> struct AsObject { enum { fits = true }; };
-template <class Texel, Shape Form, Boundary Edge, class Declared> struct AsObject<Surface<Texel, Form, Edge>, Declared> {
-    enum { fits = false };
-};
+template <class Texel, Shape Form, Boundary Edge, class Declared>
+struct AsObject<Surface<Texel, Form, Edge>, Declared> { enum { fits = false }; };
 template <class Texel, Shape Form, Boundary Edge, Boundary Other>
 struct AsObject<Surface<Texel, Form, Edge>, Surface<Texel, Form, Other>> { enum { fits = true }; };
 template <class Taken, class Declared> struct AsObject<Table<Taken>, Declared> { enum { fits = false }; };
@@ -20,7 +19,8 @@ template <class Texel, Shape Form, unsigned Options, class Declared>
 struct AsObject<Texture<Texel, Form, Options>, Declared> { enum { fits = false }; };
 
 template <class Texel, unsigned Options, class Stored = typename Layout<Texel>::Channel>
-using fetched = vector<pick<(Options & (NormalizedFloat | Srgb)) || same<Stored, f16>, float, Stored>, Layout<Texel>::channels>;
+using fetched = vector<pick<(Options & (NormalizedFloat | Srgb)) || same<Stored, f16>, float, Stored>,
+                       Layout<Texel>::channels>;
 
 // The sampler may differ as an object's may from its declaration.
 template <class Texel, Shape Form, unsigned Options, class Other, unsigned Declared>
@@ -35,7 +35,8 @@ struct AsObject<Texture<Texel, Form, Options>, Texture<Other, Form, Declared>> {
 
 // A reference has no handle to tell `sample_cubic` that it does not blend after all.
 template <class Ty> constexpr bool blends = false;
-template <class Texel, Shape Form, unsigned Options> constexpr bool blends<Texture<Texel, Form, Options>> = (Options & Linear) != 0;
+template <class Texel, Shape Form, unsigned Options>
+constexpr bool blends<Texture<Texel, Form, Options>> = (Options & Linear) != 0;
 template <class Taken, class Name, class Declared> struct AsObject<TextureGlobal<Taken, 1, 0, Name>, Declared> {
     enum { fits = AsObject<Taken, Declared>::fits && (blends<Declared> || !blends<Taken>) };
 };
