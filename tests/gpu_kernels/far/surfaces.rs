@@ -1,7 +1,9 @@
 //! Each shape, texel size and boundary, as an object and as a reference.
 
+use std::mem;
 use std::sync::Arc;
 
+use texref::cudarc::driver::CudaViewMut;
 use texref::prelude::*;
 use texref::{ArrayShape, Result};
 
@@ -10,7 +12,7 @@ use crate::blocks;
 use crate::support::{distinct, gpu, in_own_process};
 
 type Array<T, S> = CudaArray<T, S, LoadStore>;
-type Swap<'a, T, S> = &'a dyn Fn(&mut Array<T, S>, Probe, &mut CudaSlice<T>) -> Result<()>;
+type Swap<'a, T, S> = &'a dyn Fn(&mut Array<T, S>, Probe, &mut CudaViewMut<'_, T>) -> Result<()>;
 
 /// The probes at which `swap` reads or writes another texel than `texel_of` gives.
 fn wrong_swaps<T: Texel, S: ArrayShape>(
@@ -22,19 +24,22 @@ fn wrong_swaps<T: Texel, S: ArrayShape>(
 ) -> Result<Vec<Probe>> {
     let mut texels = distinct::<T>(array.to_vec(stream)?.len() + 1, 0);
     let written = texels.pop().unwrap();
-    let (mut wrong, mut pair) = (Vec::new(), stream.clone_htod(&[written; 2])?);
-    for &probe in probes {
-        array.copy_from(stream, &texels)?;
-        stream.memcpy_htod(&[written; 2], &mut pair)?;
-        swap(array, probe, &mut pair)?;
-        let mut expected = texels.clone();
-        let read =
-            texel_of(&probe).map_or(T::zeroed(), |place| std::mem::replace(&mut expected[place], written));
-        if stream.clone_dtoh(&pair)?[1] != read || array.to_vec(stream)? != expected {
-            wrong.push(probe);
-        }
+    let (count, before) = (texels.len(), stream.clone_htod(&texels)?);
+    let mut pairs = stream.clone_htod(&vec![written; 2 * probes.len()])?;
+    let mut after = stream.alloc_zeros::<T>(count * probes.len())?;
+    for (number, &probe) in probes.iter().enumerate() {
+        array.copy_from(stream, &before)?;
+        swap(array, probe, &mut pairs.slice_mut(2 * number..))?;
+        array.copy_to(stream, &mut after.slice_mut(count * number..count * (number + 1)))?;
     }
-    Ok(wrong)
+    let (pairs, after) = (stream.clone_dtoh(&pairs)?, stream.clone_dtoh(&after)?);
+    let found = probes.iter().zip(pairs.chunks(2)).zip(after.chunks(count));
+    let wrong = found.filter(|&((probe, pair), after)| {
+        let mut expected = texels.clone();
+        let read = texel_of(probe).map_or(T::zeroed(), |place| mem::replace(&mut expected[place], written));
+        pair[1] != read || after != expected
+    });
+    Ok(wrong.map(|((&probe, _), _)| probe).collect())
 }
 
 /// Tests a shape with each texel. `$lengths` are those of the axes that a kernel indexes.
