@@ -6,6 +6,7 @@ using Photo = Texture<uchar4, D2, Normalized | Linear | Srgb | Gather>;
 using Volume = Texture<float, D3>;
 using Signals = Texture<f16x2, D1Layered, Linear>;
 using Terrain = Texture<short, D2Layered, Normalized | Linear | NormalizedFloat | Mipmapped>;
+using Relief = Texture<float, D2, Normalized | Mipmapped | Gather>;
 
 #define KERNEL(NAME, TEXTURE, VALUE, ...)                                                      \
     extern "C" __global__ void NAME(TEXTURE t, const float4* queries, VALUE* values) {         \
@@ -23,3 +24,4 @@ KERNEL(photo, Photo, float4, FILTERS(x, y), t.gather<2>(x, y))
 KERNEL(volume, Volume, float, FILTERS(x, y, z), t.fetch(int(x), int(y), int(z)))
 KERNEL(signals, Signals, float2, FILTERS(x, layer), t.fetch(int(x), layer))
 KERNEL(terrain, Terrain, float, FILTERS(x, y, layer), t.sample_level(x, y, layer, z))
+KERNEL(relief, Relief, float4, t.gather(x, y))

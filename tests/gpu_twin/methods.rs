@@ -26,6 +26,7 @@ texture! {
         mipmap_filter_mode: Linear,
         mipmap_level_bias: 0.3,
     }
+    Relief<f32, D2> { coords: Normalized, address_mode: Wrap, mipmap_filter_mode: Point, gather: true }
 }
 
 const QUERIES: usize = 1 << 16;
@@ -120,4 +121,35 @@ fn a_mip_chain() -> texref::Result<()> {
         filters!(twin([x, y], layer), twin.sample_level([x, y], layer, level))
     });
     Ok(())
+}
+
+/// Compares gathers from a chain, with that filter between levels, bias and lower level clamp.
+fn gather_from_a_chain(between: FilterMode, bias: f32, first: f32) -> texref::Result<()> {
+    let (stream, extent) = (gpu(), [10, 6]);
+    let levels =
+        [0..60_u16, 100..115, 200..202, 300..301].map(|texels| Vec::from_iter(texels.map(f32::from)));
+    let chain = CudaMipmappedArray::<_, D2, Gather>::from_levels(&stream, extent, &levels)?;
+    let builder = Relief::builder().set_mipmap_filter_mode(between);
+    let builder = builder.set_mipmap_level_bias(bias).set_mipmap_level_clamp(first, 3.0);
+    let (twin, object) = (builder.host_mipmapped(&levels, extent)?, builder.set_mipmapped_array(&chain));
+    assert_same(&stream, "relief", &object.object(&stream)?, 2, |[x, y, _], _| [twin.gather::<0>([x, y])]);
+    Ok(())
+}
+
+macro_rules! gathers {
+    ($($test:ident: $between:ident, $bias:literal, $first:literal;)*) => {$(
+        #[test]
+        #[ignore = "needs a GPU"]
+        fn $test() -> texref::Result<()> {
+            gather_from_a_chain(FilterMode::$between, $bias, $first)
+        }
+    )*};
+}
+gathers! {
+    a_gather_from_a_chain: Point, 0.0, 0.0;
+    a_gather_with_a_bias: Point, 1.0, 0.0;
+    a_gather_clamped_to_a_later_level: Point, 0.0, 2.0;
+    a_gather_clamped_near_the_first_level: Point, 0.0, 0.25;
+    a_gather_clamped_near_the_second_level: Point, 0.0, 0.75;
+    a_gather_clamped_between_blended_levels: Linear, 0.0, 1.75;
 }
