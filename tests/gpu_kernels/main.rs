@@ -3,9 +3,14 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod far;
+mod frozen;
 mod launch;
 mod loading;
+mod pitched;
+mod samplers;
 mod shapes;
+mod srgb;
 mod texels;
 mod warp;
 

@@ -3,53 +3,66 @@
 use cudarc::driver::DeviceRepr;
 
 use crate::kernel::expansion::Kind;
-use crate::{Surface, Texture, TextureTable};
+use crate::kernel::{Closed, Element};
+use crate::{CudaPitched, Surface, Texture, TextureTable};
 
-/// A type that a kernel's parameter can borrow: a declared texture, a table of one, or a slice.
+/// A type that a kernel's parameter can borrow: a declared texture, a table of one, a slice, or pitched memory.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared texture or a slice",
     label = "a kernel cannot read this",
-    note = "name a `texture!` declaration, or `[T]` for a device slice; a surface is always borrowed as `&mut`"
+    note = "name a `texture!` declaration, `[T]` for a device slice, or `CudaPitched<T>`; a surface is always \
+            borrowed as `&mut`"
 )]
 pub trait SharedParameter {
     #[doc(hidden)]
-    const KIND: Kind;
+    const KIND: Closed<Kind>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<D: Texture> SharedParameter for D {
-    const KIND: Kind = Kind::Texture(D::SIGNATURE);
+    const KIND: Closed<Kind> = Closed(Kind::Texture(D::SIGNATURE));
 }
 
 #[diagnostic::do_not_recommend]
 impl<D: Texture> SharedParameter for TextureTable<D> {
-    const KIND: Kind = Kind::Table(D::SIGNATURE);
+    const KIND: Closed<Kind> = Closed(Kind::Table(D::SIGNATURE));
 }
 
 #[diagnostic::do_not_recommend]
 impl<T> SharedParameter for [T] {
-    const KIND: Kind = Kind::Pointer;
+    const KIND: Closed<Kind> = Closed(Kind::Pointer(Element::of::<T>()));
 }
 
-/// A type that a kernel's parameter can borrow exclusively: a declared surface, or a slice.
+#[diagnostic::do_not_recommend]
+impl<T> SharedParameter for CudaPitched<T> {
+    const KIND: Closed<Kind> = Closed(Kind::Pitched { texel: Element::of::<T>(), writes: false });
+}
+
+/// A type that a kernel's parameter can borrow exclusively: a declared surface, a slice, or pitched memory.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared surface or a slice",
     label = "a kernel cannot write this",
-    note = "name a `surface!` declaration, or `[T]` for a device slice; a texture is always borrowed as `&`"
+    note = "name a `surface!` declaration, `[T]` for a device slice, or `CudaPitched<T>`; a texture is always \
+            borrowed as `&`"
 )]
 pub trait ExclusiveParameter {
     #[doc(hidden)]
-    const KIND: Kind;
+    const KIND: Closed<Kind>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<D: Surface> ExclusiveParameter for D {
-    const KIND: Kind = Kind::Surface(D::SIGNATURE);
+    const KIND: Closed<Kind> = Closed(Kind::Surface(D::SIGNATURE));
 }
 
 #[diagnostic::do_not_recommend]
 impl<T> ExclusiveParameter for [T] {
-    const KIND: Kind = Kind::Pointer;
+    const KIND: Closed<Kind> = Closed(Kind::Pointer(Element::of::<T>()));
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> ExclusiveParameter for CudaPitched<T> {
+    const KIND: Closed<Kind> = Closed(Kind::Pitched { texel: Element::of::<T>(), writes: true });
 }
 
 /// A type that a kernel takes by value.
@@ -59,11 +72,16 @@ impl<T> ExclusiveParameter for [T] {
     note = "borrow a texture as `&Name`, a surface as `&mut Name`, and device memory as `&[T]` or `&mut [T]`; for a \
             `#[repr(C)]` struct, implement cudarc's `DeviceRepr`"
 )]
-pub trait KernelValue {}
+pub trait KernelValue: DeviceRepr {}
 #[diagnostic::do_not_recommend]
 impl<T: DeviceRepr> KernelValue for T {}
 
 /// An object has the type of its declaration's objects.
-pub trait SameObject<Declared> {}
+pub trait SameObject<Declared> {
+    #[doc(hidden)]
+    const CLOSED: Closed<()>;
+}
 #[diagnostic::do_not_recommend]
-impl<T> SameObject<T> for T {}
+impl<T> SameObject<T> for T {
+    const CLOSED: Closed<()> = Closed(());
+}

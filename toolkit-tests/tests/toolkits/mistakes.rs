@@ -4,9 +4,10 @@ use crate::compilers::{CUDA_11, CUDA_13};
 
 const TEXTURE: &str = "Texture<float, D2>";
 const SURFACE: &str = "Surface<ushort2, D2>";
+const BYTES: &str = "Surface<uchar4, D2>";
 
 /// The type of `t`, the mistake, and the message.
-const MISTAKES: [(&str, &str, &str); 29] = [
+const MISTAKES: &[(&str, &str, &str)] = &[
     (TEXTURE, "t.sample(x, x, x)", "the coordinates of a D2 texture are (x, y)"),
     (TEXTURE, "t.fetch(i)", "the coordinates of a D2 texture are (x, y)"),
     (TEXTURE, "t.fetch(x, x)", "fetch takes integer indices"),
@@ -14,6 +15,7 @@ const MISTAKES: [(&str, &str, &str); 29] = [
     (TEXTURE, "t.sample_grad(x, x, float2{}, float2{})", "sample_grad needs mipmaps"),
     (TEXTURE, "t.gather(x, x)", "gather needs a D2 texture declared with gather"),
     (TEXTURE, "t.width(1)", "this has one level"),
+    ("Texture<float, D2, Mipmapped>", "t.width(x)", "the level of an extent is an integer"),
     (TEXTURE, "t.depth()", "only D3 has a depth"),
     (TEXTURE, "t.layers()", "only D1Layered, D2Layered and CubeLayered have layers"),
     (TEXTURE, "t.write(i, i, x)", "a texture is read-only"),
@@ -36,6 +38,11 @@ const MISTAKES: [(&str, &str, &str); 29] = [
     (SURFACE, "t.write(i, i, float2{x, x})", "this surface stores integers: use write_normalized"),
     (SURFACE, "t.write(i, i, uchar4{})", "does not have the surface's texel type"),
     (SURFACE, "t.write_normalized(i, i, x)", "write_normalized takes one float for each channel"),
+    (SURFACE, "t.write_srgb(i, i, float2{x, x})", "write_srgb needs unsigned 8-bit texels"),
+    (BYTES, "t.write_srgb(i, i, x)", "write_srgb takes one float for each channel"),
+    (BYTES, "t.write(i, i, Texture<uchar4, D2, Srgb>().sample(x, x))", "use write_srgb for the light"),
+    (TEXTURE, "Texture<short, D1, Srgb>{}", "Srgb decodes only unsigned 8-bit texels"),
+    (TEXTURE, "Texture<uchar4, D1, Srgb | NormalizedFloat>{}", "two read modes: give one"),
     (SURFACE, "t.read(x, x)", "a surface takes integer indices, in texels"),
     (SURFACE, "t.write(i, ushort2{})", "the indices of a D2 surface are (x, y)"),
     (SURFACE, "t.sample(x, x)", "a surface has no sampler"),
@@ -49,7 +56,7 @@ const MISTAKES: [(&str, &str, &str); 29] = [
 #[test]
 #[ignore = "needs the toolkits"]
 fn each_mistake_gets_one_readable_error() {
-    for (ty, mistake, message) in MISTAKES {
+    for &(ty, mistake, message) in MISTAKES {
         let source = format!(
             "#include <texref/texref.cuh>\nusing namespace texref;\n\
              __global__ void kernel({ty} t, float x, int i) {{\n{mistake};\n}}"
