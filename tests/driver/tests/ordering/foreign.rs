@@ -51,6 +51,34 @@ fn a_plain_layered_array_is_read_where_it_is() -> Result<()> {
 }
 
 #[test]
+fn in_every_shape_and_format_a_level_is_told_from_a_plain_array() -> Result<()> {
+    let rig = Rig::new()?;
+    let stream = &rig.lane()?.stream;
+    macro_rules! check {
+        ($($texel:ty, $shape:ty, $extent:expr;)*) => {$(
+            let plain = CudaArray::<$texel, $shape>::zeros(stream, $extent)?;
+            let chain = CudaMipmappedArray::<$texel, $shape>::zeros(stream, $extent, Levels::Full)?;
+            let (first, last) = (chain.level(0)?, chain.level(chain.level_count() - 1)?);
+            let can_be_owned = [plain.cu_array(), first.cu_array(), last.cu_array()].map(|array| {
+                // SAFETY: the owners outlive it, and nothing reads it.
+                let adopted = unsafe { CudaArray::<$texel, $shape>::from_raw(&rig.ctx, array) };
+                texture!(<$texel, $shape>).owned(adopted.unwrap()).is_ok()
+            });
+            assert_eq!(can_be_owned, [true, false, false], "{plain:?}");
+        )*};
+    }
+    check! {
+        u8, D1Layered, [9, 2];
+        [f16; 4], D2Layered, [9, 5, 3];
+        f32, Cube, [8];
+        [u16; 2], CubeLayered, [5, 2];
+        Bc1, D2Layered, [10, 6, 2];
+        Bc7, Cube, [8];
+    }
+    Ok(())
+}
+
+#[test]
 fn the_copy_of_a_level_is_ordered_as_the_level_is() -> Result<()> {
     let rig = Rig::new()?;
     let (mut slow, mut quick) = (rig.lane()?, rig.lane()?);
