@@ -52,7 +52,7 @@ pub fn rows(bench: &mut Bench) -> Result {
 
 fn alone(bench: &mut Bench) -> Result {
     let rows @ [texture, surface] = &["texture", "surface"].map(|kind| {
-        Row::new(format!("{kind} view"), "create and destroy an object").target(20.0).calls(CALLS)
+        Row::new(format!("{kind} view"), "create and destroy an object").target(10.0).calls(CALLS)
     });
     if !bench.wants_any(rows) {
         return Ok(());

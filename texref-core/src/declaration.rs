@@ -9,20 +9,27 @@ use cudarc::driver::CudaStream;
 
 pub use self::declared::{DeclaredSurface, DeclaredTexture};
 use self::seals::{FromSurfaceMacro, FromTextureMacro};
-use crate::builder::{NoMemory, SurfaceBuilder, TextureBuilder};
-use crate::check::linear::Offset;
+use crate::builder::NoMemory;
+use crate::builder::surface::SurfaceBuilder;
+use crate::builder::texture::TextureBuilder;
+use crate::descriptor::{Sampler, SurfaceSignature, TextureSignature};
+use crate::error::Result;
+use crate::host::texture::HostTexture;
+use crate::plan::linear::Offset;
 use crate::rules::*;
-use crate::view::{
-    Hold, Kept, SurfaceBinding, SurfaceObject, SurfaceRef, TextureBinding, TextureObject, TextureRef,
-};
+use crate::typed::owned::texture::{Owned, OwnedTexture};
+use crate::typed::storage::traits::Storage;
+use crate::typed::view::object::{SurfaceObject, TextureObject};
+use crate::typed::view::surface_ref::{SurfaceBinding, SurfaceRef};
+use crate::typed::view::texture_ref::{TextureBinding, TextureRef};
+use crate::view::guard::{NoGuard, ViewGuard};
 use crate::vocabulary::*;
-use crate::{HostTexture, Owned, OwnedTexture, Result, Sampler, Storage, SurfaceSignature, TextureSignature};
 
 /// What a fetch from the declared texture `D` returns.
 pub type ValueOf<D> = <<D as Texture>::Read as Read>::Value<<D as Texture>::Texel>;
 
 /// The object type of the declared texture `D`.
-pub type ObjectOf<'a, D, H = Kept> = TextureObject<
+pub type ObjectOf<'a, D, H = NoGuard> = TextureObject<
     'a,
     ValueOf<D>,
     <D as Texture>::Shape,
@@ -199,7 +206,7 @@ pub trait Texture: FromTextureMacro + Sized + 'static {
 
     /// Makes a texture object over `storage`, for launches on `stream`.
     #[inline]
-    fn object<'a, St: StorageFor<Self, Hold<'a> = H> + ?Sized, H: Hold<'a>>(
+    fn object<'a, St: StorageFor<Self, ViewGuard<'a> = H> + ?Sized, H: ViewGuard<'a>>(
         stream: &'a Arc<CudaStream>,
         storage: &'a St,
     ) -> Result<ObjectOf<'a, Self, H>> {
@@ -213,7 +220,7 @@ pub trait Texture: FromTextureMacro + Sized + 'static {
 
     /// Binds `storage` to a reference, for launches on `stream`.
     #[inline]
-    fn bind<'a, St: StorageFor<Self, Hold<'a> = H> + ?Sized, H: Hold<'a>, Origin>(
+    fn bind<'a, St: StorageFor<Self, ViewGuard<'a> = H> + ?Sized, H: ViewGuard<'a>, Origin>(
         stream: &'a Arc<CudaStream>,
         storage: &'a St,
         reference: &'a mut TextureRef<Origin>,

@@ -3,22 +3,14 @@
 //! A texture goes from vocabulary through rules and the builder to a plain descriptor. Pure code checks that
 //! against the device's limits and decides on the driver's calls, and a thin shell makes them.
 
-#![deny(unsafe_code)]
-
 #[forbid(unsafe_code)]
 mod builder;
-#[forbid(unsafe_code)]
-mod builtin;
-#[forbid(unsafe_code)]
-mod check;
-#[forbid(unsafe_code)]
+mod caches;
 mod copy;
 #[forbid(unsafe_code)]
 mod declaration;
 #[forbid(unsafe_code)]
 mod descriptor;
-#[allow(unsafe_code)]
-mod driver;
 #[forbid(unsafe_code)]
 mod error;
 #[forbid(unsafe_code)]
@@ -26,18 +18,16 @@ mod host;
 #[cfg(any(feature = "image", feature = "ndarray"))]
 #[forbid(unsafe_code)]
 mod interop;
-#[forbid(unsafe_code)]
 mod kernel;
+mod memory;
 #[forbid(unsafe_code)]
-mod owned;
+mod plan;
 #[forbid(unsafe_code)]
 pub mod rules;
-#[forbid(unsafe_code)]
-mod state;
-#[forbid(unsafe_code)]
-mod storage;
-#[forbid(unsafe_code)]
-mod thread_safety;
+mod sealed;
+mod sync;
+mod sys;
+mod typed;
 #[forbid(unsafe_code)]
 mod view;
 #[forbid(unsafe_code)]
@@ -52,14 +42,9 @@ pub use image;
 pub use ndarray;
 
 pub use self::builder::*;
-pub use self::copy::{
-    CopySource, CopyTarget, FlatMemory, PinnedBuffer, RgbElement, RgbMemory, Rgba, Strided, Transfer,
-};
+pub use self::caches::release_caches;
 pub use self::declaration::*;
 pub use self::descriptor::*;
-pub use self::driver::DeviceHandle;
-pub use self::driver::context::{context, release_caches};
-pub use self::driver::untracked::Untracked;
 pub use self::error::{Error, Result};
 pub use self::host::HostTexture;
 #[cfg(any(feature = "image", feature = "ndarray"))]
@@ -68,32 +53,38 @@ pub use self::kernel::{
     Input, Output, PitchedInput, PitchedOutput, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput,
     TableInput, headers,
 };
-pub use self::owned::*;
-pub use self::state::texture::{Resource, SamplerState, TextureFlags};
-pub use self::storage::*;
-pub use self::view::*;
+pub use self::plan::linear::Pitch;
+pub use self::plan::sampler_state::{Resource, SamplerState, TextureFlags};
+pub use self::sys::context::context;
+pub use self::typed::owned::table::{TableView, TextureTable};
+pub use self::typed::owned::texture::{Owned, OwnedTexture, StorageOf};
+pub use self::typed::storage::array::CudaArray;
+pub use self::typed::storage::mipmapped::{CudaMipmappedArray, Levels, MipLevel};
+pub use self::typed::storage::pitched::CudaPitched;
+pub use self::typed::storage::region::{Region, RegionMut};
+pub use self::typed::storage::rgb::{RgbElement, RgbMemory, Rgba};
+pub use self::typed::storage::sides::{CopySource, CopyTarget, FlatMemory, Strided};
+pub use self::typed::storage::slices::{DeviceSliceExt, DeviceSliceMutExt, PitchedView};
+pub use self::typed::storage::texels::Texels;
+pub use self::typed::storage::traits::{Storage, kind};
+pub use self::typed::storage::transfer::{PinnedBuffer, Transfer};
+pub use self::typed::untracked::Untracked;
+pub use self::typed::view::arguments::DeviceHandle;
+pub use self::typed::view::object::{SurfaceObject, TextureObject};
+pub use self::typed::view::pointer::PitchedPointer;
+pub use self::typed::view::surface_ref::{SurfaceBinding, SurfaceRef};
+pub use self::typed::view::texture_ref::{BorderValue, Created, InModule, TextureBinding, TextureRef};
+pub use self::view::guard::{NoGuard, SliceGuard, ViewGuard};
+pub use self::view::storage::ErasedStorage;
 pub use self::vocabulary::*;
-
-mod sealed {
-    /// Keeps other crates from implementing a trait whose implementations texref relies on.
-    #[diagnostic::on_unimplemented(
-        message = "only texref's own types can implement this trait",
-        label = "texref relies on each implementation to read the right texels"
-    )]
-    pub trait Sealed {
-        /// Rules out `dyn Theirs` for another crate's subtrait, which would be a sealed type of that crate's own.
-        const NO_TRAIT_OBJECTS: () = ();
-    }
-}
-use sealed::Sealed;
 
 /// What the macros' output uses. Not public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::check::options::{
-        anisotropy_refusal, border_color_refusal, level_bias_refusal, level_clamp_refusal,
-    };
     #[cfg(feature = "__untyped")]
     pub use crate::host::untyped;
     pub use crate::kernel::expansion::*;
+    pub use crate::plan::options::{
+        anisotropy_refusal, border_color_refusal, level_bias_refusal, level_clamp_refusal,
+    };
 }

@@ -1,13 +1,14 @@
 //! The type-state builders. They make no driver call until they are finished.
 
-mod surface;
-mod texture;
+pub(crate) mod surface;
+pub(crate) mod texture;
 
 pub use self::surface::SurfaceBuilder;
 pub use self::texture::TextureBuilder;
 use crate::rules::*;
-use crate::view::{Hold, Kept};
-use crate::{Sealed, Storage};
+use crate::sealed::Sealed;
+use crate::typed::storage::traits::Storage;
+use crate::view::guard::{NoGuard, ViewGuard};
 
 /// The state of a builder before its memory step.
 #[derive(Clone, Copy, Debug)]
@@ -17,15 +18,15 @@ impl Sealed for NoMemory {}
 /// A texture builder's memory: [`NoMemory`], or borrowed storage.
 pub trait MemoryState: Sealed {
     /// What a view of it holds.
-    type Hold<'a>: Hold<'a>;
+    type ViewGuard<'a>: ViewGuard<'a>;
 }
 
 impl MemoryState for NoMemory {
-    type Hold<'a> = Kept;
+    type ViewGuard<'a> = NoGuard;
 }
 
 impl<St: Storage + ?Sized> MemoryState for &St {
-    type Hold<'a> = St::Hold<'a>;
+    type ViewGuard<'a> = St::ViewGuard<'a>;
 }
 
 /// A [`TextureBuilder`]'s parameters, by name.

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use cudarc::driver::CudaStream;
 
 use super::NoMemory;
+use crate::descriptor::SurfaceSignature;
+use crate::error::Result;
 use crate::rules::{HasMemory, MemoryIsOpen, SurfaceStorage};
-use crate::view::{SurfaceBinding, SurfaceObject, SurfaceRef};
+use crate::typed::view::object::SurfaceObject;
+use crate::typed::view::surface_ref::{SurfaceBinding, SurfaceRef};
 use crate::vocabulary::{ArrayShape, Boundary, Texel, Trap};
-use crate::{Result, SurfaceSignature};
 
 /// Sets up a surface of texels `T` and shape `S`: [`set_array`](Self::set_array), then [`object`](Self::object) or
 /// [`bind`](Self::bind). Get one from `surface!(<T, Shape>)`, or from a declaration's

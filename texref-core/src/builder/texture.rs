@@ -8,11 +8,17 @@ use std::sync::Arc;
 use cudarc::driver::CudaStream;
 
 use super::{Consistent, MemoryState, NoMemory, Options};
-use crate::check::linear::Offset;
+use crate::descriptor::{Descriptor, Sampler, TextureSignature};
+use crate::error::Result;
+use crate::host::texture::HostTexture;
+use crate::plan::linear::Offset;
 use crate::rules::*;
-use crate::view::{TextureBinding, TextureObject, TextureRef};
+use crate::sealed::Sealed;
+use crate::typed::owned::texture::OwnedTexture;
+use crate::typed::storage::traits::Storage;
+use crate::typed::view::object::TextureObject;
+use crate::typed::view::texture_ref::{TextureBinding, TextureRef};
 use crate::vocabulary::*;
-use crate::{Descriptor, HostTexture, OwnedTexture, Result, Sampler, Sealed, Storage, TextureSignature};
 
 /// Sets up a texture step by step, in the driver's words. Get one from `texture!(<T, Shape>)`, or from a
 /// declaration's [`builder`](crate::Texture::builder).
@@ -317,7 +323,7 @@ impl<T: Values, S, M: MemoryState, C, A, F, R: Read, L: MipmapFilter, B, V, N, E
     pub fn object<'a>(
         self,
         stream: &'a Arc<CudaStream>,
-    ) -> Result<TextureObject<'a, R::Value<T>, S, C, L::Levels, G, M::Hold<'a>>>
+    ) -> Result<TextureObject<'a, R::Value<T>, S, C, L::Levels, G, M::ViewGuard<'a>>>
     where
         Self: Consistent,
         M: HasMemory<'a, Kind: KindFor<S, L, G>>,
@@ -331,7 +337,7 @@ impl<T: Values, S, M: MemoryState, C, A, F, R: Read, L: MipmapFilter, B, V, N, E
     pub fn object_with_offset<'a>(
         self,
         stream: &'a Arc<CudaStream>,
-    ) -> Result<(TextureObject<'a, R::Value<T>, S, C, L::Levels, G, M::Hold<'a>>, usize)>
+    ) -> Result<(TextureObject<'a, R::Value<T>, S, C, L::Levels, G, M::ViewGuard<'a>>, usize)>
     where
         Self: Consistent,
         M: HasMemory<'a, Kind: KindFor<S, L, G>>,
@@ -349,7 +355,7 @@ impl<T: Values, S, M: MemoryState, C, A, F, R: Read, L: MipmapFilter, B, V, N, E
         self,
         stream: &'a Arc<CudaStream>,
         reference: &'a mut TextureRef<Origin>,
-    ) -> Result<TextureBinding<'a, Origin, M::Hold<'a>>>
+    ) -> Result<TextureBinding<'a, Origin, M::ViewGuard<'a>>>
     where
         Self: Consistent,
         M: HasMemory<'a, Kind: KindFor<S, L, G>>,
@@ -365,7 +371,7 @@ impl<T: Values, S, M: MemoryState, C, A, F, R: Read, L: MipmapFilter, B, V, N, E
         self,
         stream: &'a Arc<CudaStream>,
         reference: &'a mut TextureRef<Origin>,
-    ) -> Result<(TextureBinding<'a, Origin, M::Hold<'a>>, usize)>
+    ) -> Result<(TextureBinding<'a, Origin, M::ViewGuard<'a>>, usize)>
     where
         Self: Consistent,
         M: HasMemory<'a, Kind: KindFor<S, L, G>>,

@@ -1,114 +1,90 @@
 //! Carries out the route of a copy that stays on the device, or of a fill.
 
-use super::route::{Abilities, DeviceRequest, DeviceRoute};
-use super::{Area, Layout, claim, host};
-use crate::Result;
-use crate::builtin::copy::{Move, Source};
-use crate::builtin::{CHUNK, Program, wide};
-use crate::check::linear::Strides;
-use crate::driver::allocation::Allocation;
-use crate::driver::builtin;
-use crate::driver::context::Context;
-use crate::driver::stream::Stream;
-use crate::driver::transfer::{self, Direction, HostBytes, OnDevice, Place};
-use crate::state::uses::Access;
-use crate::storage::try_zeroed;
+use super::builtin::program::Program;
+use super::builtin::{copy as kernel, loader, wide};
+use super::device_box::{DeviceBox, Start};
+use super::driver::copy::{between, with_host};
+use super::host;
+use super::host_bytes::HostBytes;
+use crate::error::Result;
+use crate::plan::direction::Direction;
+use crate::plan::layout::Layout;
+use crate::plan::route::{Abilities, CHUNK, DeviceRequest, DeviceRoute};
+use crate::sync::context::Context;
+use crate::sys::host_memory::try_zeroed;
 
-/// Queues a copy between a claimed area and `other`, which is claimed too. An upload writes the area.
-pub(super) fn copy(
-    stream: Stream<'_>,
+/// Queues a copy between stored texels, in the stream's `context`, and `other`. An upload writes `stored`.
+pub(crate) fn copy(
+    context: &Context,
     direction: Direction,
-    other: OnDevice<'_>,
+    other: DeviceBox<'_>,
     layout: Layout,
-    area: Area<'_>,
+    stored: DeviceBox<'_>,
 ) -> Result<()> {
-    let (own, size, texel_bytes) = (area.place(), area.size, area.texel_bytes());
-    let device = Device { stream, context: &area.allocation.context, sides: &[own, other] };
-    match device.request(area, layout).route(&device) {
-        DeviceRoute::Kernel { is_wide } => {
-            let ((from, from_layout), to) = direction.order((other, layout), (own, Layout::Texels));
-            let from = Source::Memory(from, from_layout);
-            Move { from, to, size, texel_bytes, is_wide }.queue(stream, device.context)
-        }
-        DeviceRoute::Driver => {
-            let (from, to) = direction.order(Place::Device(other), Place::Device(own));
-            transfer::copy(stream, from, to, size, texel_bytes)
-        }
-        DeviceRoute::RgbThroughBuffers => rgb_through_buffers(stream, direction, other, layout, area),
-        DeviceRoute::RgbThroughHost => rgb_through_host(stream, direction, other, layout, area),
+    let (device, (from, to)) = (Device { context, sides: &[stored, other] }, direction.order(other, stored));
+    match device.request(layout).route(&device) {
+        DeviceRoute::Kernel { is_wide } => kernel::copy(context, from, to, layout, is_wide),
+        DeviceRoute::Driver => between(from, to),
+        DeviceRoute::RgbThroughBuffers => rgb_through_buffers(context, from, to, layout, direction),
+        DeviceRoute::RgbThroughHost => rgb_through_host(direction, other, layout, stored),
     }
 }
 
-/// Queues a fill of a claimed area.
-pub(super) fn fill(stream: Stream<'_>, area: Area<'_>, texel: &[u8]) -> Result<()> {
-    let device = Device { stream, context: &area.allocation.context, sides: &[area.place()] };
-    let DeviceRoute::Kernel { is_wide } = device.request(area, Layout::Texels).fill_route(&device) else {
-        return host::fill(stream, area, texel);
-    };
-    let (from, to) = (Source::Texel(texel), (area.place(), Layout::Texels));
-    Move { from, to, size: area.size, texel_bytes: texel.len(), is_wide }.queue(stream, device.context)
+/// Queues a fill of a box in the stream's `context`.
+pub(super) fn fill(context: &Context, target: DeviceBox<'_>, texel: &[u8]) -> Result<()> {
+    let device = Device { context, sides: &[target] };
+    match device.request(Layout::Texels).fill_route(&device) {
+        DeviceRoute::Kernel { is_wide } => kernel::fill(context, target, texel, is_wide),
+        _ => host::fill(target, texel),
+    }
 }
 
 #[cold]
 fn rgb_through_buffers(
-    stream: Stream<'_>,
-    direction: Direction,
-    other: OnDevice<'_>,
+    context: &Context,
+    from: DeviceBox<'_>,
+    to: DeviceBox<'_>,
     layout: Layout,
-    area: Area<'_>,
+    direction: Direction,
 ) -> Result<()> {
-    let Area { allocation: Allocation { context, format, .. }, size, .. } = area;
-    let scratch = || Allocation::scratch(context.clone(), *format, size);
-    let buffers = [scratch()?, scratch()?];
-    let [pixels, texels] = buffers.each_ref().map(|buffer| Area::whole(buffer, 0));
-    let _uses = (claim(stream, pixels, Access::Write)?, claim(stream, texels, Access::Write)?);
-    let carry = |(outer, inner, bytes)| {
-        let (from, to) = direction.order(Place::Device(outer), Place::Device(inner));
-        transfer::copy(stream, from, to, size, bytes)
-    };
-    let (first, last) = direction.order(
-        (other, pixels.place(), layout.bytes(format.size())),
-        (texels.place(), area.place(), format.size()),
-    );
-    carry(first)?;
-    copy(stream, direction, pixels.place(), layout, texels)?;
-    carry(last)
+    from.with_scratch(from.texel_bytes(), |before| {
+        to.with_scratch(to.texel_bytes(), |after| {
+            let (pixels, texels) = direction.order(before, after);
+            between(from, before)?;
+            copy(context, direction, pixels, layout, texels)?;
+            between(after, to)
+        })
+    })
 }
 
 #[cold]
 fn rgb_through_host(
-    stream: Stream<'_>,
     direction: Direction,
-    other: OnDevice<'_>,
+    pixels: DeviceBox<'_>,
     layout: Layout,
-    area: Area<'_>,
+    stored: DeviceBox<'_>,
 ) -> Result<()> {
-    let (size, pixel_bytes) = (area.size, layout.bytes(area.texel_bytes()));
-    let strides = Strides::packed(size, pixel_bytes);
-    let mut pixels = try_zeroed(strides.slice * size[2], "an RGB copy")?;
+    let (mut buffer, strides) = (try_zeroed(pixels.bytes(), "an RGB copy")?, pixels.packed());
     if direction == Direction::Upload {
-        let host = Place::Host { bytes: HostBytes::Exclusive(&mut pixels), strides };
-        transfer::copy(stream, Place::Device(other), host, size, pixel_bytes)?;
-        host::copy(stream, HostBytes::Shared(&pixels), strides, layout, area)
+        with_host(HostBytes::Exclusive(&mut buffer), strides, pixels)?;
+        host::copy(HostBytes::Shared(&buffer), strides, layout, stored)
     } else {
-        host::copy(stream, HostBytes::Exclusive(&mut pixels), strides, layout, area)?;
-        let host = Place::Host { bytes: HostBytes::Shared(&pixels), strides };
-        transfer::copy(stream, host, Place::Device(other), size, pixel_bytes)
+        host::copy(HostBytes::Exclusive(&mut buffer), strides, layout, stored)?;
+        with_host(HostBytes::Shared(&buffer), strides, pixels)
     }
 }
 
-/// The device of a stream, as it is for a copy between `sides`.
+/// The device of a context, as it is for a copy between `sides`. The first holds stored texels.
 struct Device<'a> {
-    stream: Stream<'a>,
     context: &'a Context,
-    sides: &'a [OnDevice<'a>],
+    sides: &'a [DeviceBox<'a>],
 }
 
 impl Device<'_> {
     #[inline(always)]
-    fn request(&self, area: Area<'_>, layout: Layout) -> DeviceRequest {
+    fn request(&self, layout: Layout) -> DeviceRequest {
         let is_open_to_kernels = self.sides.iter().all(|side| side.is_open_to_kernels(&self.context.cuda));
-        DeviceRequest { bytes: area.bytes(), is_rgb: layout != Layout::Texels, is_open_to_kernels }
+        DeviceRequest { bytes: self.sides[0].bytes(), is_rgb: layout != Layout::Texels, is_open_to_kernels }
     }
 }
 
@@ -116,16 +92,16 @@ impl Device<'_> {
 impl Abilities for Device<'_> {
     #[inline]
     fn runs_kernel(&self) -> bool {
-        builtin::load(self.context, Program::Copy).is_ok()
+        loader::load(self.context, Program::Copy).is_ok()
     }
 
     /// Two arrays must also start equally far into a chunk.
     fn allows_wide_access(&self) -> bool {
         let mut phase = None;
         self.sides.iter().all(|side| {
-            let &OnDevice::Array { allocation, origin: [x, ..], .. } = side else { return true };
-            let own = x * allocation.format.size() % CHUNK;
-            *phase.get_or_insert(own) == own && wide::is_allowed(self.stream, allocation) == Ok(true)
+            let Start::Array { allocation, origin: [x, ..], .. } = side.start() else { return true };
+            *phase.get_or_insert(x % CHUNK) == x % CHUNK
+                && wide::is_allowed(side.stream(), allocation) == Ok(true)
         })
     }
 }

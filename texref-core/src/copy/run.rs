@@ -1,83 +1,130 @@
 //! Copies between texref's storage and anything else: checked, ordered, then queued.
 
-mod area;
-mod asynchronous;
-mod blocks;
-pub(crate) mod detour;
-mod device;
-mod host;
-mod rgb;
-pub(crate) mod route;
-mod side;
-pub(crate) mod strips;
-
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 
-pub(crate) use self::area::Area;
-pub use self::asynchronous::{PinnedBuffer, Transfer};
-pub(crate) use self::blocks::Blocks;
-pub(crate) use self::rgb::Layout;
-pub use self::rgb::{RgbElement, RgbMemory, Rgba};
-use self::side::Memory;
-pub use self::side::{CopySource, CopyTarget, FlatMemory, Side, Strided};
-use crate::check::linear::{self, Strides};
-use crate::check::region;
-use crate::driver::allocation::Part;
-use crate::driver::claim::{Claim, Ticket, end_all};
-use crate::driver::loan::Loan;
-use crate::driver::stream::Stream;
-use crate::driver::transfer::{Direction, OnDevice};
-use crate::state::uses::Access;
-use crate::{Pitch, Result};
+use super::device_box::DeviceBox;
+use super::host_bytes::HostBytes;
+use super::in_flight::{InFlight, PinnedBytes};
+use super::{device, host};
+use crate::error::{Error, Result};
+use crate::memory::allocation::Part;
+use crate::memory::area::Area;
+use crate::memory::storage_use::{MemoryUse, StorageUse, end_all};
+use crate::plan::direction::Direction;
+use crate::plan::layout::Layout;
+use crate::plan::linear::{self, Pitch, Strides};
+use crate::plan::region;
+use crate::plan::split::SubBox;
+use crate::plan::uses::Access;
+use crate::sync::slice_use::SliceUse;
+use crate::sync::stream::Stream;
+use crate::sys::slice::SliceBorrow;
+use crate::vocabulary::Size;
+
+/// One side of a copy, with its texel type erased.
+#[doc(hidden)]
+pub struct Side<'a> {
+    pub(crate) memory: Operand<'a>,
+    /// Set where the side has an extent of its own, which the other must match.
+    pub(crate) size: Option<Size>,
+    /// The pitches of rows and of slices, in linear memory that is not packed.
+    pub(crate) pitches: Option<(Pitch, Option<Pitch>)>,
+}
+
+pub(crate) enum Operand<'a> {
+    Area(Area<'a>),
+    Slice(SliceBorrow<'a>),
+    Host(HostBytes<'a>),
+}
+
+impl<'a> Side<'a> {
+    pub(crate) fn packed(memory: Operand<'a>) -> Self {
+        Self { memory, size: None, pitches: None }
+    }
+
+    pub(crate) fn image(range: SliceBorrow<'a>, [width, height]: [usize; 2], pitch: usize) -> Self {
+        Self {
+            memory: Operand::Slice(range),
+            size: Some([width, height, 1]),
+            pitches: Some((Pitch::Bytes(pitch), None)),
+        }
+    }
+}
+
+impl<'a> From<Area<'a>> for Side<'a> {
+    fn from(area: Area<'a>) -> Self {
+        Self { memory: Operand::Area(area), size: Some(area.size), pitches: None }
+    }
+}
 
 /// Copies between an area and `side`. An upload writes the area. What is written is exclusively borrowed.
-pub(crate) fn run<'a>(
-    stream: &'a Arc<CudaStream>,
+pub(crate) fn copy(
+    stream: &Arc<CudaStream>,
     direction: Direction,
-    side: Side<'a>,
+    side: Side<'_>,
     layout: Layout,
-    area: Area<'a>,
+    area: Area<'_>,
 ) -> Result<()> {
     let (from, to) = direction.order(side.size.unwrap_or(area.size), area.size);
     region::same_size(from, to).map_err(|error| area.explain(error))?;
     let strides = |bytes| strides(bytes, side.pitches, layout, area).map_err(|error| area.explain(error));
     in_context_of(stream, area, |stream| {
-        let (other, other_use) = match side.memory {
-            Memory::Host(bytes) => {
-                let (strides, own_use) =
-                    (strides(bytes.len())?, claim(stream, area, direction.device_access())?);
-                return host::copy(stream, bytes, strides, layout, area).map(|()| own_use.end_finished());
-            }
-            Memory::Area(other) => {
-                let access = if direction == Direction::Upload { Access::Read } else { Access::Write };
-                (other.place(), Claim::Owned(claim(stream, other, access)?))
-            }
-            Memory::Device(range) => {
-                let (strides, context) =
-                    (strides(range.memory().bytes())?, range.memory().home().context().cu_ctx());
-                let loan = Loan::new(stream, range)?;
-                (OnDevice::Linear { context, address: loan.address(), strides }, Claim::Lent(loan))
-            }
+        let on_device = |other: DeviceBox<'_>| {
+            let own = begin(stream, area, direction.device_access())?;
+            device::copy(&area.allocation.context, direction, other, layout, within(&own, area))?;
+            Ok::<_, Error>(MemoryUse::Storage(own))
         };
-        let own_use = claim(stream, area, direction.device_access())?;
-        device::copy(stream, direction, other, layout, area)?;
-        end_all(stream, [Claim::Owned(own_use), other_use])
+        match side.memory {
+            Operand::Host(bytes) => {
+                let (strides, own) = (strides(bytes.len())?, begin(stream, area, direction.device_access())?);
+                host::copy(bytes, strides, layout, within(&own, area))?;
+                own.end_finished();
+                Ok(())
+            }
+            Operand::Area(other_area) => {
+                let (access, _) = direction.order(Access::Read, Access::Write);
+                let other = begin(stream, other_area, access)?;
+                end_all(stream, [on_device(within(&other, other_area))?, MemoryUse::Storage(other)])
+            }
+            Operand::Slice(slice) => {
+                let (strides, other) = (strides(slice.memory().bytes())?, SliceUse::new(stream, slice)?);
+                let own = on_device(DeviceBox::of_slice(
+                    &other,
+                    strides,
+                    area.size,
+                    layout.bytes(area.texel_bytes()),
+                ))?;
+                end_all(stream, [own, MemoryUse::Slice(other)])
+            }
+        }
     })
 }
 
-/// Copies between two areas of one size, in the stream's context. The caller orders their uses.
-pub(crate) fn between(stream: Stream<'_>, source: Area<'_>, target: Area<'_>) -> Result<()> {
-    device::copy(stream, Direction::Upload, source.place(), Layout::Texels, target)
+/// Queues a copy between an area and its packed texels in pinned memory. The area is exclusively borrowed, if it is
+/// written.
+pub(crate) fn start(
+    stream: &Arc<CudaStream>,
+    direction: Direction,
+    pinned: PinnedBytes,
+    area: Area<'_>,
+) -> Result<InFlight> {
+    strides(pinned.bytes().len(), None, Layout::Texels, area).map_err(|error| area.explain(error))?;
+    in_context_of(stream, area, |stream| {
+        let own = begin(stream, area, direction.device_access())?;
+        let copy = pinned.start(direction, within(&own, area))?;
+        own.end_at(copy.event().expect("a copy was started"));
+        Ok(copy)
+    })
 }
 
 /// Sets each texel of an exclusively borrowed area. The driver has no such call for arrays.
-pub(crate) fn fill(stream: &Arc<CudaStream>, target: Area<'_>, texel: &[u8]) -> Result<()> {
-    in_context_of(stream, target, |stream| {
-        let writing = claim(stream, target, Access::Write)?;
-        device::fill(stream, target, texel)?;
-        end_all(stream, [Claim::Owned(writing)])
+pub(crate) fn fill(stream: &Arc<CudaStream>, area: Area<'_>, texel: &[u8]) -> Result<()> {
+    in_context_of(stream, area, |stream| {
+        let writing = begin(stream, area, Access::Write)?;
+        device::fill(&area.allocation.context, within(&writing, area), texel)?;
+        end_all(stream, [MemoryUse::Storage(writing)])
     })
 }
 
@@ -103,8 +150,13 @@ pub(crate) fn in_context_of<R>(
 }
 
 #[inline(always)]
-fn claim<'a>(stream: Stream<'a>, area: Area<'a>, access: Access) -> Result<Ticket<'a>> {
-    Ticket::new(stream, area.allocation, Part::Level(area.level), access)
+fn begin<'a>(stream: Stream<'a>, area: Area<'a>, access: Access) -> Result<StorageUse<'a>> {
+    StorageUse::new(stream, area.allocation, Part::Level(area.level), access)
+}
+
+#[inline(always)]
+fn within<'a>(level: &'a StorageUse<'_>, Area { origin, size, .. }: Area<'_>) -> DeviceBox<'a> {
+    DeviceBox::of_storage(level).part(SubBox { origin, size })
 }
 
 /// Checks that linear memory of that many bytes holds the texels of `area`.

@@ -1,7 +1,7 @@
 //! Supertraits that other crates cannot name. Each holds exactly where its subtrait's one impl does, so that any
 //! other impl of the subtrait either lacks it or overlaps.
 
-use super::{DeclaredSurface, DeclaredTexture};
+use super::declared::{DeclaredSurface, DeclaredTexture};
 
 #[diagnostic::on_unimplemented(
     message = "`Texture` cannot be implemented by hand",

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use super::unit::{Block, Query, Unit, WIDE};
 use super::value;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The fewest fetches that are worth handing to another thread.
 #[cfg(feature = "rayon")]

@@ -1,7 +1,7 @@
 //! Filters made of several fetches. Each rounds operation for operation as `texref.cuh` does.
 
 use super::unit::{Query, Unit};
-use crate::Sampler;
+use crate::descriptor::Sampler;
 use crate::vocabulary::{CoordMode, FilterMode};
 
 /// A tap along one axis: its position in texels, and its weight.

@@ -2,7 +2,7 @@
 
 mod batch;
 mod filters;
-mod texture;
+pub(crate) mod texture;
 mod unit;
 #[cfg(feature = "__untyped")]
 #[doc(hidden)]

@@ -7,9 +7,10 @@ use bytemuck::Pod;
 
 use super::unit::{Query, Unit};
 use super::{batch, value};
+use crate::descriptor::Descriptor;
+use crate::error::Result;
 use crate::rules::{HasChannel, IsGathered, IsMipmapped, ReadsFloats};
 use crate::vocabulary::*;
-use crate::{Descriptor, Result};
 
 /// A texture in host memory, sampled on the CPU with the arithmetic of the GPU's texture unit.
 ///

@@ -8,15 +8,20 @@ use cudarc::driver::{CudaSlice, CudaStream};
 use super::batch;
 pub use super::unit::Query;
 use super::unit::Unit;
-use crate::check::extent::ArrayPlan;
-use crate::check::linear::Offset;
-use crate::copy::Area;
-use crate::driver::allocation::{Allocation, Part};
-use crate::driver::context::Context;
-use crate::storage::{Source, SourceKind};
-use crate::view::{InModule, OnLoan};
+use crate::descriptor::Descriptor;
+use crate::error::Result;
+use crate::memory::allocation::{Allocation, Part};
+use crate::memory::area::Area;
+use crate::plan::extent::ArrayPlan;
+use crate::plan::linear::Offset;
+use crate::sync::context::Context;
+use crate::typed::storage::region::RegionMut;
+use crate::typed::storage::traits::Storage;
+use crate::typed::view::object::TextureObject;
+use crate::typed::view::texture_ref::{InModule, TextureBinding, TextureRef};
+use crate::view::guard::SliceGuard;
+use crate::view::storage::{ErasedStorage, StorageKind};
 use crate::vocabulary::{ShapeKind, Size, UsageFlags};
-use crate::{Descriptor, RegionMut, Result, Storage, TextureBinding, TextureObject, TextureRef};
 
 /// The size of each level of a full mip chain.
 pub fn level_sizes(shape: ShapeKind, size: Size) -> impl Iterator<Item = Size> {
@@ -97,9 +102,9 @@ impl Twin<'_> {
 }
 
 impl OnDevice {
-    fn source(&self) -> Source<'_> {
+    fn source(&self) -> ErasedStorage<'_> {
         match &self.memory {
-            Memory::Owned(allocation, part) => Source(SourceKind::Owned(allocation, *part)),
+            Memory::Owned(allocation, part) => ErasedStorage(StorageKind::Owned(allocation, *part)),
             Memory::Buffer(slice) => slice.source(),
         }
     }
@@ -107,7 +112,7 @@ impl OnDevice {
     pub fn object<'a>(
         &'a self,
         stream: &'a Arc<CudaStream>,
-    ) -> Result<TextureObject<'a, (), (), (), (), (), OnLoan<'a>>> {
+    ) -> Result<TextureObject<'a, (), (), (), (), (), SliceGuard<'a>>> {
         TextureObject::new(stream, self.source(), &self.descriptor, Offset::Ignored)
     }
 
@@ -115,7 +120,7 @@ impl OnDevice {
         &'a self,
         stream: &'a Arc<CudaStream>,
         reference: &'a mut TextureRef,
-    ) -> Result<TextureBinding<'a, InModule, OnLoan<'a>>> {
+    ) -> Result<TextureBinding<'a, InModule, SliceGuard<'a>>> {
         Ok(TextureBinding::new(stream, self.source(), &self.descriptor, Offset::Ignored, reference)?.0)
     }
 }

@@ -7,13 +7,22 @@ use std::sync::Arc;
 use cudarc::driver::CudaStream;
 use image::{GenericImageView, ImageBuffer, Luma, LumaA, Pixel, Primitive, Rgb, Rgba, SubImage};
 
-use crate::check::region;
-use crate::copy::{self, CopySource, CopyTarget, Layout};
-use crate::driver::transfer::Direction;
+use crate::builder::Consistent;
+use crate::builder::texture::TextureBuilder;
+use crate::copy::run;
+use crate::descriptor::Descriptor;
+use crate::error::Result;
+use crate::host::texture::HostTexture;
+use crate::plan::direction::Direction;
+use crate::plan::layout::Layout;
+use crate::plan::region;
 use crate::rules::{IsOneLevel, MemoryIsOpen, SameTexel, UsageFor};
-use crate::storage::{allocate, try_zeroed};
+use crate::sealed::Sealed;
+use crate::sys::host_memory::try_zeroed;
+use crate::typed::storage::array::{CudaArray, allocate};
+use crate::typed::storage::sides::{CopySource, CopyTarget};
+use crate::typed::storage::texels::Texels;
 use crate::vocabulary::*;
-use crate::{Consistent, CudaArray, Descriptor, HostTexture, Result, Sealed, Texels, TextureBuilder};
 
 /// A pixel type of the `image` crate, and the texel that stores it.
 ///
@@ -142,10 +151,10 @@ impl<T: Texel, K> Texels<T, D2, K> {
     /// Overwrites every texel from an image of the same extent.
     pub fn copy_from_image<I: HostImage<T>>(&mut self, stream: &Arc<CudaStream>, image: &I) -> Result<()> {
         region::same_size(ShapeKind::D2.size(&image.extent()), self.area().size)?;
-        copy::wait_for_host_writes(stream)?;
+        run::wait_for_host_writes(stream)?;
         let channels = image.channels();
         let bytes: &[u8] = bytemuck::cast_slice(&channels);
-        copy::run(stream, Direction::Upload, bytes.side()?, layout::<I::Pixel>(), self.area())
+        run::copy(stream, Direction::Upload, bytes.side()?, layout::<I::Pixel>(), self.area())
     }
 
     /// Downloads every texel as an image.
@@ -157,7 +166,7 @@ impl<T: Texel, K> Texels<T, D2, K> {
         T: SameTexel<P::Texel>,
     {
         image_of(self.extent(), |bytes| {
-            copy::run(stream, Direction::Download, bytes.side_mut()?, layout::<P>(), self.area())
+            run::copy(stream, Direction::Download, bytes.side_mut()?, layout::<P>(), self.area())
         })
     }
 }

@@ -11,7 +11,10 @@ use std::borrow::Cow;
 pub use self::images::{HostImage, ImagePixel};
 #[cfg(feature = "ndarray")]
 pub use self::ndarrays::{NdDim, NdShape, NdTexel};
-use crate::{Descriptor, HostTexture, Result, Shape, Texel};
+use crate::descriptor::Descriptor;
+use crate::error::Result;
+use crate::host::texture::HostTexture;
+use crate::vocabulary::{Shape, Texel};
 
 /// A CPU twin that borrows the texels if they are borrowed.
 fn twin<'a, T: Texel, V, S: Shape, L, G>(

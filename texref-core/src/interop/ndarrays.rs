@@ -8,10 +8,17 @@ use std::thread;
 use cudarc::driver::CudaStream;
 use ndarray::{Array, ArrayRef, ArrayView, ArrayViewMut, Dimension, Ix1, Ix2, Ix3, Ix4};
 
+use crate::builder::Consistent;
+use crate::builder::texture::TextureBuilder;
+use crate::copy::run;
+use crate::descriptor::Descriptor;
+use crate::error::{Error, Result};
+use crate::host::texture::HostTexture;
 use crate::rules::{IsOneLevel, MemoryIsOpen, UsageFor};
-use crate::storage::{allocate, try_zeroed};
+use crate::sys::host_memory::try_zeroed;
+use crate::typed::storage::array::{CudaArray, allocate};
+use crate::typed::storage::texels::Texels;
 use crate::vocabulary::*;
-use crate::{Consistent, CudaArray, Descriptor, Error, HostTexture, Result, Texels, TextureBuilder};
 
 const TILE_ELEMENTS: usize = 16 << 10;
 /// Packing this many takes several times as long as starting a thread.
@@ -163,7 +170,7 @@ impl<T: NdTexel, S: NdShape, K> Texels<T, S, K> {
         stream: &Arc<CudaStream>,
         array: &ArrayRef<T::Scalar, NdDim<T, S>>,
     ) -> Result<()> {
-        crate::copy::wait_for_host_writes(stream)?;
+        run::wait_for_host_writes(stream)?;
         let texels = pack::<T, S>(array, self.extent())?;
         self.copy_from(stream, &*texels)
     }

@@ -1,8 +1,9 @@
 //! A signature as a type of `texref.cuh`.
 
-use crate::check::name;
+use crate::descriptor::{SurfaceSignature, TextureSignature};
+use crate::error::Result;
+use crate::plan::name;
 use crate::vocabulary::*;
-use crate::{Result, SurfaceSignature, TextureSignature};
 
 impl TextureSignature {
     /// The line of CUDA C++ that gives this texture's device type the name `name`.

@@ -7,30 +7,24 @@ use std::sync::Arc;
 
 use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
 
-use super::Launch;
-use crate::check::linear::Offset;
-use crate::driver::claim::Claim;
-use crate::driver::loan::Loan;
-use crate::driver::slice::DeviceRange;
-use crate::driver::stream::Stream;
+use super::launch::{Argument, Launch};
+use crate::declaration::{ObjectOf, StorageFor, Surface, Texture};
+use crate::descriptor::Descriptor;
+use crate::error::{Error, Result};
+use crate::memory::storage_use::MemoryUse;
+use crate::plan::linear::Offset;
+use crate::plan::object_cache::InUse;
+use crate::plan::sampler_state::SamplerState;
+use crate::plan::uses::Access;
 use crate::rules::{SameObject, SameShape, SameTexel, SurfaceStorage};
-use crate::state::objects::InUse;
-use crate::state::uses::Access;
-use crate::storage::Source;
+use crate::sync::slice_use::SliceUse;
+use crate::sync::stream::Stream;
+use crate::sys::slice::SliceBorrow;
+use crate::typed::storage::traits::Storage;
+use crate::typed::view::arguments::DeviceHandle;
+use crate::typed::view::object::{SurfaceObject, TextureObject};
 use crate::view::attach::{Attachment, same_context};
-use crate::{
-    Descriptor, DeviceHandle, Error, ObjectOf, Result, SamplerState, Storage, StorageFor, Surface,
-    SurfaceObject, Texture, TextureObject,
-};
-
-/// A prepared argument.
-pub struct Argument<'a> {
-    /// A pointer is a handle's first field too.
-    pub(super) device: DeviceHandle,
-    _in_use: InUse,
-    /// The launch takes it, and ends it behind the kernel.
-    pub(crate) claim: Cell<Option<Claim<'a>>>,
-}
+use crate::view::storage::ErasedStorage;
 
 impl<'a> Argument<'a> {
     /// Where the driver finds the parameter's bytes.
@@ -40,19 +34,19 @@ impl<'a> Argument<'a> {
     }
 
     #[inline]
-    pub(super) fn new(device: DeviceHandle, claim: Option<Claim<'a>>) -> Self {
+    pub(super) fn new(device: DeviceHandle, claim: Option<MemoryUse<'a>>) -> Self {
         Self { device, _in_use: InUse::default(), claim: Cell::new(claim) }
     }
 
     #[inline]
-    fn claimed(handle: u64, claim: Claim<'a>) -> Self {
+    fn claimed(handle: u64, claim: MemoryUse<'a>) -> Self {
         Self::new(DeviceHandle { handle, ..DeviceHandle::default() }, Some(claim))
     }
 
     #[inline(always)]
     pub(super) fn texture(
         launch: &Launch<'a>,
-        source: Source<'a>,
+        source: ErasedStorage<'a>,
         descriptor: &Descriptor,
         offset: Offset,
     ) -> Result<Self> {
@@ -76,10 +70,10 @@ impl<'a> Argument<'a> {
     }
 
     #[inline]
-    pub(super) fn slice(stream: Stream<'a>, range: DeviceRange<'a>) -> Result<Self> {
+    pub(super) fn slice(stream: Stream<'a>, range: SliceBorrow<'a>) -> Result<Self> {
         same_context(stream, "slice", range.memory().home().context())?;
-        let loan = Loan::new(stream, range)?;
-        Ok(Self::claimed(loan.address(), Claim::Lent(loan)))
+        let slice = SliceUse::new(stream, range)?;
+        Ok(Self::claimed(slice.address(), MemoryUse::Slice(slice)))
     }
 }
 
@@ -276,9 +270,9 @@ macro_rules! pointers {
     )*};
 }
 pointers! {
-    Readable for CudaSlice<T>: |self: &'a Self, stream| Argument::slice(stream, DeviceRange::Shared(self));
-    Readable for CudaView<'_, T>: |self: &'a Self, stream| Argument::slice(stream, DeviceRange::Shared(self));
-    Readable for CudaViewMut<'_, T>: |self: &'a Self, stream| Argument::slice(stream, DeviceRange::Shared(self));
-    Writable for CudaSlice<T>: |self: &'a mut Self, stream| Argument::slice(stream, DeviceRange::Exclusive(self));
-    Writable for CudaViewMut<'_, T>: |self: &'a mut Self, stream| Argument::slice(stream, DeviceRange::Exclusive(self));
+    Readable for CudaSlice<T>: |self: &'a Self, stream| Argument::slice(stream, SliceBorrow::Shared(self));
+    Readable for CudaView<'_, T>: |self: &'a Self, stream| Argument::slice(stream, SliceBorrow::Shared(self));
+    Readable for CudaViewMut<'_, T>: |self: &'a Self, stream| Argument::slice(stream, SliceBorrow::Shared(self));
+    Writable for CudaSlice<T>: |self: &'a mut Self, stream| Argument::slice(stream, SliceBorrow::Exclusive(self));
+    Writable for CudaViewMut<'_, T>: |self: &'a mut Self, stream| Argument::slice(stream, SliceBorrow::Exclusive(self));
 }

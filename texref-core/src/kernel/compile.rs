@@ -7,8 +7,8 @@ use texref_ptx::Evidence;
 use super::headers;
 use super::signature::{Kind, Signature, mismatch};
 use super::typed::TypeChecks;
-use crate::driver::nvrtc::{Compiled, Nvrtc};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::sys::nvrtc::{Compiled, Nvrtc};
 
 /// The header that is forced in front of the user's file, whose line numbers so stay its own.
 const PRELUDE: &str = "texref/prelude.cuh";

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use half::{bf16, f16};
 
-use crate::CudaPitched;
+use crate::typed::storage::pitched::CudaPitched;
 
 /// A value, or one element of device memory.
 #[derive(Clone, Copy, Debug, PartialEq)]

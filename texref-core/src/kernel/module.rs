@@ -3,22 +3,22 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 use cudarc::driver::{CudaContext, CudaFunction, CudaModule, CudaStream};
 use texref_ptx::Evidence;
 
 use super::compile::CudaSource;
+use super::launch::{Launch, References, Slot};
 use super::signature::{Kind, Signature, mismatch};
-use crate::check::linear::Offset;
-use crate::driver::kernel::{self, Function};
-use crate::driver::stream::Stream;
-use crate::driver::{Loaded, lock};
-use crate::{Error, Result, SurfaceRef, TextureRef};
+use crate::error::Result;
+use crate::plan::linear::Offset;
+use crate::sys::capture::LoadedCode;
+use crate::sys::module::{self, Function};
 
 /// What a type declared with `kernels!` holds.
 pub struct Module {
-    module: Loaded<Arc<CudaModule>>,
+    module: LoadedCode<Arc<CudaModule>>,
     kernels: Vec<Kernel>,
     references: Mutex<References>,
 }
@@ -26,20 +26,6 @@ pub struct Module {
 struct Kernel {
     function: Function,
     slots: Vec<Slot>,
-}
-
-/// How one parameter reaches its kernel.
-#[derive(Clone, Copy)]
-enum Slot {
-    Passed(Offset),
-    /// An index into the textures or the surfaces of [`References`].
-    Reference(usize),
-}
-
-#[derive(Default)]
-struct References {
-    textures: Vec<TextureRef>,
-    surfaces: Vec<SurfaceRef>,
 }
 
 impl Module {
@@ -53,7 +39,7 @@ impl Module {
         let parsed = texref_ptx::Module::parse(name, ptx).map_err(mismatch)?;
         let evidence =
             signatures.iter().map(|signature| signature.check(&parsed)).collect::<Result<Vec<_>>>()?;
-        Self::new(kernel::load_ptx(context, name, ptx)?, signatures, &evidence)
+        Self::new(module::load_ptx(context, name, ptx)?, signatures, &evidence)
     }
 
     /// Compiles for the context's device, checks and loads.
@@ -63,10 +49,10 @@ impl Module {
         signatures: &[Signature],
         options: &[&str],
     ) -> Result<Self> {
-        let (compiled, evidence) = source.compile(signatures, options, Some(kernel::capability(context)?))?;
+        let (compiled, evidence) = source.compile(signatures, options, Some(module::capability(context)?))?;
         let module = match compiled.cubin {
-            Some(cubin) => kernel::load_cubin(context, cubin)?,
-            None => kernel::load_ptx(context, source.name, &compiled.ptx)?,
+            Some(cubin) => module::load_cubin(context, cubin)?,
+            None => module::load_ptx(context, source.name, &compiled.ptx)?,
         };
         Self::new(module, signatures, &evidence)
     }
@@ -77,7 +63,7 @@ impl Module {
     }
 
     fn new(module: Arc<CudaModule>, signatures: &[Signature], evidence: &[Vec<Evidence>]) -> Result<Self> {
-        let module = Loaded::new(module);
+        let module = LoadedCode::new(module);
         let mut references = References::default();
         let mut owned = BTreeMap::new();
         let mut kernels = Vec::new();
@@ -114,85 +100,12 @@ impl Module {
     #[inline]
     pub fn launch<'a>(&'a self, index: usize, stream: &'a Arc<CudaStream>) -> Result<Launch<'a>> {
         let Kernel { function, slots } = &self.kernels[index];
-        if !function.is_in(stream.context()) {
-            return Err(Error::ContextMismatch { part: "module" });
-        }
-        let (checked, is_capturing) = Stream::for_launch(stream)?;
-        Ok(Launch {
-            function,
-            slots,
-            stream: checked,
-            is_capturing,
-            references: &self.references,
-            locked: None,
-        })
+        Launch::new(function, slots, &self.references, stream)
     }
 }
 
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.kernels.iter().map(|kernel| kernel.function.name)).finish()
-    }
-}
-
-impl References {
-    fn own(&mut self, function: &CudaFunction, name: &str, is_surface: bool) -> Result<Slot> {
-        let count = if is_surface {
-            self.surfaces.push(SurfaceRef::from_function(function, name)?);
-            self.surfaces.len()
-        } else {
-            self.textures.push(TextureRef::from_function(function, name)?);
-            self.textures.len()
-        };
-        Ok(Slot::Reference(count - 1))
-    }
-}
-
-/// A launch whose arguments are being prepared. From its first binding until it is queued, it locks the module's
-/// references. The driver captures their state at the launch, so kernels still overlap.
-pub struct Launch<'a> {
-    pub(crate) function: &'a Function,
-    /// It may be capturing, so claims use [`tracked`](Self::tracked).
-    pub(crate) stream: Stream<'a>,
-    pub(crate) is_capturing: bool,
-    slots: &'a [Slot],
-    references: &'a Mutex<References>,
-    locked: Option<MutexGuard<'a, References>>,
-}
-
-impl<'a> Launch<'a> {
-    /// The stream, for an argument that texref orders.
-    #[inline]
-    pub(super) fn tracked(&self) -> Result<Stream<'a>> {
-        if self.is_capturing { Err(Error::Capturing) } else { Ok(self.stream) }
-    }
-
-    /// Whether the kernel is known to add the offset of a misaligned `Buffer` at `position`.
-    #[inline]
-    pub(super) fn offset(&self, position: usize) -> Offset {
-        match self.slots[position] {
-            Slot::Passed(offset) => offset,
-            Slot::Reference(_) => Offset::Ignored,
-        }
-    }
-
-    #[inline]
-    pub(super) fn texture_reference(&mut self, position: usize) -> &mut TextureRef {
-        let (references, index) = self.lock(position);
-        &mut references.textures[index]
-    }
-
-    #[inline]
-    pub(super) fn surface_reference(&mut self, position: usize) -> &mut SurfaceRef {
-        let (references, index) = self.lock(position);
-        &mut references.surfaces[index]
-    }
-
-    #[inline]
-    fn lock(&mut self, position: usize) -> (&mut References, usize) {
-        let Slot::Reference(index) = self.slots[position] else {
-            unreachable!("the macro binds only references")
-        };
-        (self.locked.get_or_insert_with(|| lock(self.references)), index)
     }
 }

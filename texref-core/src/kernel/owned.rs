@@ -1,14 +1,17 @@
 //! Owned textures, tables and untracked handles as the arguments of a launch.
 
-use super::argument::{Argument, Readable, Writable};
-use super::{Input, Launch, Output, TableInput};
-use crate::check::linear::Offset;
-use crate::driver::claim::Claim;
+use super::argument::{Input, Output, Readable, TableInput, Writable};
+use super::launch::{Argument, Launch};
+use crate::declaration::{ObjectOf, Surface, Texture};
+use crate::error::Result;
+use crate::memory::storage_use::MemoryUse;
+use crate::plan::linear::Offset;
 use crate::rules::{SameObject, SameShape, SameTexel};
-use crate::{
-    ObjectOf, OwnedTexture, Result, Storage, Surface, SurfaceObject, TableView, Texture, TextureObject,
-    TextureTable, Untracked,
-};
+use crate::typed::owned::table::{TableView, TextureTable};
+use crate::typed::owned::texture::OwnedTexture;
+use crate::typed::storage::traits::Storage;
+use crate::typed::untracked::Untracked;
+use crate::typed::view::object::{SurfaceObject, TextureObject};
 
 #[diagnostic::do_not_recommend]
 impl<D: Texture, St: Storage, V, S, C, L, G> Input<D> for OwnedTexture<St, V, S, C, L, G>
@@ -27,7 +30,7 @@ impl<D: Texture, St: Storage> TableInput<D> for TextureTable<D, St> {
     #[inline]
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
         let ticket = self.claim(launch.tracked()?)?;
-        Ok(Argument::new(self.device(), Some(Claim::Owned(ticket))))
+        Ok(Argument::new(self.device(), Some(MemoryUse::Storage(ticket))))
     }
 }
 

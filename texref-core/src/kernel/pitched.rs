@@ -1,13 +1,20 @@
 //! Pitched memory as the argument of a launch.
 
-use super::argument::{Argument, Readable, Writable};
-use super::{Launch, PitchedInput, PitchedOutput};
-use crate::check::extent;
-use crate::driver::slice::DeviceRange;
-use crate::state::uses::Access;
-use crate::storage::SourceKind;
+use super::argument::{PitchedInput, PitchedOutput, Readable, Writable};
+use super::launch::{Argument, Launch};
+use crate::error::Result;
+use crate::plan::extent;
+use crate::plan::uses::Access;
+use crate::sys::slice::SliceBorrow;
+use crate::typed::storage::pitched::CudaPitched;
+use crate::typed::storage::slices::PitchedView;
+use crate::typed::storage::traits::Storage;
+use crate::typed::untracked::Untracked;
+use crate::typed::view::arguments::DeviceHandle;
+use crate::typed::view::pointer::PitchedPointer;
 use crate::view::attach::Attachment;
-use crate::{CudaPitched, DeviceHandle, PitchedPointer, PitchedView, Result, ShapeKind, Storage, Untracked};
+use crate::view::storage::StorageKind;
+use crate::vocabulary::ShapeKind;
 
 /// A kernel counts texels in an `int`.
 const LARGEST: [usize; 3] = [i32::MAX as usize; 3];
@@ -37,11 +44,11 @@ impl<T> PitchedOutput<T> for CudaPitched<T> {
 #[diagnostic::do_not_recommend]
 impl<T> PitchedInput<T> for PitchedView<'_, T> {
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-        let SourceKind::Pitched { memory, extent, pitch } = self.source().0 else {
+        let StorageKind::Pitched { memory, extent, pitch } = self.source().0 else {
             unreachable!("the kind is `Pitched`")
         };
         extent::within(ShapeKind::D2, "view", [extent[0], extent[1], 1], LARGEST)?;
-        let mut argument = Argument::slice(launch.tracked()?, DeviceRange::Shared(memory))?;
+        let mut argument = Argument::slice(launch.tracked()?, SliceBorrow::Shared(memory))?;
         argument.device = DeviceHandle::pitched(argument.device.handle, extent, pitch);
         Ok(argument)
     }

@@ -5,8 +5,10 @@
 
 use std::any::type_name;
 
+use crate::declaration::Texture;
+use crate::descriptor::Descriptor;
+use crate::error::{Error, Result};
 use crate::vocabulary::{CoordMode, FilterMode, ReadMode};
-use crate::{Descriptor, Error, Result, Texture};
 
 /// The options of an object that a kernel relies on, beyond those in its type.
 #[derive(Clone, Copy, Debug)]

@@ -3,9 +3,11 @@
 use texref_ptx::{Boundary, Declared, Evidence, Geometry, Reads};
 
 use super::element::{Element, Number};
+use crate::declaration::{Surface, Texture};
+use crate::descriptor::{SurfaceSignature, TextureSignature};
+use crate::error::{Error, Result};
 use crate::rules::{ExclusiveParameter, KernelValue, SharedParameter, WorksOnReference};
 use crate::vocabulary::{BoundaryMode, ReadMode, ScalarKind, ShapeKind};
-use crate::{Error, Result, Surface, SurfaceSignature, Texture, TextureSignature};
 
 /// The size of `texref::Table`.
 const TABLE_BYTES: usize = 16;

@@ -2,13 +2,11 @@
 
 use std::fmt;
 
-use super::blocks::Block;
-use crate::check::linear::Strides;
-use crate::check::region;
-use crate::driver::allocation::{Allocation, Part};
-use crate::driver::transfer::OnDevice;
+use super::allocation::{Allocation, Part};
+use crate::error::{Error, Result};
+use crate::plan::region;
+use crate::plan::sampler_state::Resource;
 use crate::vocabulary::{Face, Size};
-use crate::{Error, Resource, Result};
 
 /// A nonempty box inside one level. It counts stored elements, so to a copy a compressed block is one texel.
 #[derive(Clone, Copy)]
@@ -41,12 +39,7 @@ impl<'a> Area<'a> {
     /// A box inside this one.
     pub fn part(self, origin: Size, size: Size) -> Result<Self> {
         region::inside(self.allocation.shape, origin, size, self.size)?;
-        Ok(self.block(Block { origin, size }))
-    }
-
-    /// A box that is known to lie inside this one.
-    pub fn block(self, Block { origin, size }: Block) -> Self {
-        Self { origin: std::array::from_fn(|axis| self.origin[axis] + origin[axis]), size, ..self }
+        Ok(Self { origin: std::array::from_fn(|axis| self.origin[axis] + origin[axis]), size, ..self })
     }
 
     pub fn layer(self, layer: usize) -> Result<Self> {
@@ -89,22 +82,6 @@ impl<'a> Area<'a> {
     #[inline]
     pub fn resource(&self) -> Resource {
         self.allocation.resource(Part::Level(self.level))
-    }
-
-    #[inline]
-    pub fn place(&self) -> OnDevice<'a> {
-        let &Self { allocation, level, origin, .. } = self;
-        match self.resource() {
-            Resource::Array(_) => OnDevice::Array { allocation, level, origin },
-            Resource::Pitched { address, pitch, extent: [_, height], .. } => {
-                let strides = Strides { row: pitch, slice: pitch * height };
-                let address = address + strides.offset(origin, self.texel_bytes()) as u64;
-                OnDevice::Linear { context: allocation.context.cuda.cu_ctx(), address, strides }
-            }
-            Resource::MipmappedArray(_) | Resource::Linear { .. } => {
-                unreachable!("a level is an array or rows")
-            }
-        }
     }
 }
 

@@ -3,25 +3,25 @@
 use std::mem::ManuallyDrop;
 
 use super::allocation::{Allocation, Part};
-use super::event::Event;
-use super::loan::Loan;
-use super::lock;
-use super::retained::RetainedStream;
-use super::stream::{Pending, Stream};
-use crate::state::uses::Access;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::plan::uses::Access;
+use crate::sync::retained::{Pending, RetainedStream, pending_on};
+use crate::sync::slice_use::SliceUse;
+use crate::sync::stream::Stream;
+use crate::sys::event::Event;
+use crate::sys::lock::lock;
 
 /// A use of texref's own storage. Dropping it ends it behind the work queued so far.
-pub(crate) struct Ticket<'a> {
-    pub allocation: &'a Allocation,
-    pub part: Part,
+pub(crate) struct StorageUse<'a> {
+    allocation: &'a Allocation,
+    part: Part,
     access: Access,
     stream: Stream<'a>,
     /// Whether an earlier view has left such a use open.
     is_open: bool,
 }
 
-impl<'a> Ticket<'a> {
+impl<'a> StorageUse<'a> {
     /// The caller has borrowed the part: exclusively, if it is written.
     #[inline(always)]
     pub fn new(stream: Stream<'a>, allocation: &'a Allocation, part: Part, access: Access) -> Result<Self> {
@@ -30,6 +30,16 @@ impl<'a> Ticket<'a> {
             is_open &= uses.order(&stream, access)?;
         }
         Ok(Self { allocation, part, access, stream, is_open })
+    }
+
+    #[inline]
+    pub fn memory(&self) -> (&'a Allocation, Part) {
+        (self.allocation, self.part)
+    }
+
+    #[inline]
+    pub fn stream(&self) -> Stream<'a> {
+        self.stream
     }
 
     /// Leaves the use open, for work that the user will queue on this stream of the storage's context.
@@ -71,11 +81,11 @@ impl<'a> Ticket<'a> {
     }
 }
 
-impl Drop for Ticket<'_> {
+impl Drop for StorageUse<'_> {
     fn drop(&mut self) {
         // An event of another context could end with that context, before the storage does.
         let ended = self.stream.continued_in(&self.allocation.context.cuda, |stream| {
-            self.add(stream, &stream.pending());
+            self.add(stream, &pending_on(stream));
             Ok(())
         });
         if ended.is_err() && Stream::new(self.stream.cuda()).and_then(Stream::synchronize).is_ok() {
@@ -85,37 +95,37 @@ impl Drop for Ticket<'_> {
 }
 
 /// A use of either kind of memory.
-pub(crate) enum Claim<'a> {
-    Owned(Ticket<'a>),
-    Lent(Loan<'a>),
+pub(crate) enum MemoryUse<'a> {
+    Storage(StorageUse<'a>),
+    Slice(SliceUse<'a>),
 }
 
-impl<'a> Claim<'a> {
-    /// Hands the claim to a view that the user launches with. Only a loan is left to hold.
+impl<'a> MemoryUse<'a> {
+    /// Hands the use to a view that the user launches with. Only the use of a slice is left to hold.
     #[inline(always)]
-    pub fn for_view(self) -> Option<Loan<'a>> {
+    pub fn for_view(self) -> Option<SliceUse<'a>> {
         match self {
-            Self::Owned(ticket) => {
-                ticket.leave_open();
+            Self::Storage(storage) => {
+                storage.leave_open();
                 None
             }
-            Self::Lent(loan) => Some(loan),
+            Self::Slice(slice) => Some(slice),
         }
     }
 }
 
-/// Ends the claims of work that has just been queued on `stream`, with one event that they share.
+/// Ends the uses of work that has just been queued on `stream`, with one event that they share.
 ///
 /// It fails if another thread has begun a capture on the stream, which may have taken that work.
 #[inline]
-pub(crate) fn end_all<'a>(stream: Stream<'_>, claims: impl IntoIterator<Item = Claim<'a>>) -> Result<()> {
+pub(crate) fn end_all<'a>(stream: Stream<'_>, uses: impl IntoIterator<Item = MemoryUse<'a>>) -> Result<()> {
     let mut shared = None;
-    for claim in claims {
-        // Any other claim ends itself as it is dropped.
-        if let Claim::Owned(ticket) = claim
-            && let Ok(event) = shared.get_or_insert_with(|| stream.mark())
+    for memory in uses {
+        // Any other use ends itself as it is dropped.
+        if let MemoryUse::Storage(storage) = memory
+            && let Ok(event) = shared.get_or_insert_with(|| stream.mark_with(&storage.allocation.context))
         {
-            ticket.end_at(event);
+            storage.end_at(event);
         }
     }
     match shared {

@@ -1,51 +1,48 @@
-//! Who gets the pinned memory of staged copies.
+//! Lends out things that are costly to make, of which there may be only so many.
 
 use std::mem;
 
-pub(crate) enum Offer<Crew> {
-    Idle(Crew),
-    /// The caller is to make a crew.
+pub(crate) enum Offer<T> {
+    Idle(T),
+    /// The caller is to make one.
     Vacancy,
-    /// The copy goes direct.
-    Nothing,
+    AllBusy,
 }
 
-/// The crews of one context.
-pub(crate) struct Roster<Crew> {
-    idle: Vec<Crew>,
-    /// Idle, at work or being made.
+pub(crate) struct BoundedPool<T> {
+    idle: Vec<T>,
+    /// Idle, lent or being made.
     count: usize,
 }
 
-impl<Crew> Default for Roster<Crew> {
+impl<T> Default for BoundedPool<T> {
     fn default() -> Self {
         Self { idle: Vec::new(), count: 0 }
     }
 }
 
-impl<Crew> Roster<Crew> {
-    /// Any offer but `Nothing` is answered with [`give_back`](Self::give_back).
-    pub fn take(&mut self, max_crews: usize) -> Offer<Crew> {
-        if let Some(crew) = self.idle.pop() {
-            return Offer::Idle(crew);
+impl<T> BoundedPool<T> {
+    /// Any offer but `AllBusy` is answered with [`give_back`](Self::give_back).
+    pub fn take(&mut self, limit: usize) -> Offer<T> {
+        match self.idle.pop() {
+            Some(idle) => Offer::Idle(idle),
+            None if self.count == limit => Offer::AllBusy,
+            None => {
+                self.count += 1;
+                Offer::Vacancy
+            }
         }
-        if self.count == max_crews {
-            return Offer::Nothing;
-        }
-        self.count += 1;
-        Offer::Vacancy
     }
 
-    /// `None` if the crew could not be made.
-    pub fn give_back(&mut self, crew: Option<Crew>) {
-        match crew {
-            Some(crew) => self.idle.push(crew),
+    /// `None` if it could not be made.
+    pub fn give_back(&mut self, lent: Option<T>) {
+        match lent {
+            Some(lent) => self.idle.push(lent),
             None => self.count -= 1,
         }
     }
 
-    /// Removes the idle crews.
-    pub fn dismiss(&mut self) -> Vec<Crew> {
+    pub fn take_idle(&mut self) -> Vec<T> {
         self.count -= self.idle.len();
         mem::take(&mut self.idle)
     }
@@ -56,21 +53,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_copy_goes_direct_while_every_crew_is_busy() {
-        let mut roster = Roster::default();
-        (0..2).for_each(|_| assert!(matches!(roster.take(2), Offer::Vacancy)));
-        assert!(matches!(roster.take(2), Offer::Nothing));
-        roster.give_back(Some(()));
-        assert_eq!(roster.dismiss().len(), 1);
-        assert!(matches!(roster.take(2), Offer::Vacancy));
-        assert!(matches!(roster.take(2), Offer::Nothing));
+    fn no_more_than_the_limit_are_out_at_once() {
+        let mut pool = BoundedPool::default();
+        (0..2).for_each(|_| assert!(matches!(pool.take(2), Offer::Vacancy)));
+        assert!(matches!(pool.take(2), Offer::AllBusy));
+        pool.give_back(Some(()));
+        assert_eq!(pool.take_idle().len(), 1);
+        assert!(matches!(pool.take(2), Offer::Vacancy));
+        assert!(matches!(pool.take(2), Offer::AllBusy));
     }
 
     #[test]
-    fn a_failed_pin_is_tried_again_by_the_next_copy() {
-        let mut roster = Roster::<()>::default();
-        assert!(matches!(roster.take(1), Offer::Vacancy));
-        roster.give_back(None);
-        assert!(matches!(roster.take(1), Offer::Vacancy));
+    fn one_that_could_not_be_made_leaves_its_vacancy() {
+        let mut pool = BoundedPool::<()>::default();
+        assert!(matches!(pool.take(1), Offer::Vacancy));
+        pool.give_back(None);
+        assert!(matches!(pool.take(1), Offer::Vacancy));
     }
 }

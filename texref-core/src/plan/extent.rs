@@ -1,8 +1,8 @@
 //! Whether storage of a given size can exist.
 
 use super::limits::Limits;
+use crate::error::{Error, Result};
 use crate::vocabulary::{Format, ShapeKind, Size, UsageFlags};
-use crate::{Error, Result};
 
 /// An array or mip chain to be made.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use cudarc::driver::sys::CUdevice_attribute::{self as Attribute, *};
 
-use crate::Result;
+use crate::error::{Error, Result};
 use crate::vocabulary::{Format, ShapeKind, Size};
 
 /// A device's limits. Sizes are in texels, layers or faces; pitches and alignments in bytes.
@@ -31,11 +31,11 @@ impl Limits {
         attribute: impl Fn(Attribute) -> Result<usize>,
         buffer_length: impl Fn(usize) -> Result<usize>,
     ) -> Result<Self> {
-        let row = |x| Ok::<_, crate::Error>([attribute(x)?, 1, 1]);
-        let rows = |x, z| Ok::<_, crate::Error>([attribute(x)?, 1, attribute(z)?]);
-        let image = |x, y| Ok::<_, crate::Error>([attribute(x)?, attribute(y)?, 1]);
-        let cube = |x| Ok::<_, crate::Error>([attribute(x)?, attribute(x)?, 6]);
-        let block = |x, y, z| Ok::<_, crate::Error>([attribute(x)?, attribute(y)?, attribute(z)?]);
+        let row = |x| Ok::<_, Error>([attribute(x)?, 1, 1]);
+        let rows = |x, z| Ok::<_, Error>([attribute(x)?, 1, attribute(z)?]);
+        let image = |x, y| Ok::<_, Error>([attribute(x)?, attribute(y)?, 1]);
+        let cube = |x| Ok::<_, Error>([attribute(x)?, attribute(x)?, 6]);
+        let block = |x, y, z| Ok::<_, Error>([attribute(x)?, attribute(y)?, attribute(z)?]);
         Ok(Self {
             textures: [
                 row(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH)?,

@@ -2,9 +2,27 @@
 
 use super::extent;
 use super::limits::Limits;
-use crate::storage::Pitch;
+use crate::error::{Error, Result};
 use crate::vocabulary::{Format, ShapeKind, Size};
-use crate::{Error, Result};
+
+/// The distance from one row or slice to the next. It names its unit, because mixing the two up goes unnoticed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pitch {
+    /// In bytes, as the driver counts.
+    Bytes(usize),
+    /// In texels.
+    Texels(usize),
+}
+
+impl Pitch {
+    /// `None` if it overflows.
+    pub(crate) fn bytes(self, texel_bytes: usize) -> Option<usize> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes),
+            Self::Texels(texels) => texels.checked_mul(texel_bytes),
+        }
+    }
+}
 
 /// The bytes from one row, and from one slice, to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +35,11 @@ impl Strides {
     /// The strides of texels with no padding. The size must have passed [`extent::packed_bytes`].
     pub fn packed([width, height, _]: Size, texel_bytes: usize) -> Self {
         Self { row: width * texel_bytes, slice: width * texel_bytes * height }
+    }
+
+    /// The bytes from the first texel of a nonempty box to the end of its last.
+    pub fn span(self, size: Size, texel_bytes: usize) -> usize {
+        self.offset(size.map(|length| length - 1), texel_bytes) + texel_bytes
     }
 
     /// The bytes before the texel at a place that lies inside the memory.

@@ -1,21 +1,14 @@
-//! Jobs for mipmaps.cu.
+//! Lays out the work of one launch of the mip kernel.
 
 use bytemuck::{Pod, Zeroable};
 use cudarc::driver::LaunchConfig;
-use cudarc::driver::sys::CUresult;
 
-use super::passes::{MAX_LEVELS, MAX_TILE_BYTES, Pass, passes};
-use super::{CHUNK, GROUP, Program, wide};
-use crate::copy::Area;
-use crate::copy::route::MIN_WIDE_BYTES;
-use crate::driver::allocation::{Allocation, Part};
-use crate::driver::builtin;
-use crate::driver::claim::{Claim, Ticket, end_all};
-use crate::driver::stream::Stream;
-use crate::state::uses::Access;
+use super::mip_passes::{MAX_LEVELS, MAX_TILE_BYTES, Pass};
+use super::route::CHUNK;
 use crate::vocabulary::Size;
-use crate::{Error, Result};
 
+/// The bytes that one chunk shrinks to in the next mip level. A thread makes such a group of texels at once.
+pub(crate) const GROUP: usize = CHUNK / 2;
 /// In a smaller tile every texel has a thread, and those finish sooner.
 const MIN_GROUPED_TEXELS: usize = 128;
 /// The least and the most in a block, where the tile has work for them.
@@ -66,7 +59,7 @@ struct Level {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Job {
+pub(crate) struct Job {
     levels: [Level; MAX_LEVELS + 1],
     count: u64,
 }
@@ -74,62 +67,26 @@ struct Job {
 // mipmaps.cu asserts the same.
 static_assertions::assert_eq_size!(Job, [u8; 800]);
 
-/// The launches that make every level of one chain from the one before.
-pub(crate) struct Launches {
-    jobs: Vec<(Job, LaunchConfig)>,
-}
-
-impl Launches {
-    /// `stream` is in the chain's context.
-    pub fn new(stream: Stream<'_>, chain: &Allocation) -> Result<Self> {
-        let &Allocation { format, shape, size, ref context, .. } = chain;
-        if !chain.allows_surfaces {
-            return Err(Error::LevelsNotWritable { size, limit: context.limits().surface(shape) });
-        }
-        let may_be_wide = Area::whole(chain, 0).bytes() >= MIN_WIDE_BYTES && wide::is_allowed(stream, chain)?;
-        let surfaces = chain.levels(Part::Chain).map(|level| chain.surface(level));
-        let surfaces = surfaces.collect::<Result<Vec<_>>>()?;
-        let jobs = passes(shape, size, surfaces.len(), format.size()).map(|pass| {
-            let (mut job, config) = plan(&pass, shape.rank(), format.size(), may_be_wide);
-            job.levels
-                .iter_mut()
-                .zip(&surfaces[pass.source..])
-                .for_each(|(level, &surface)| level.surface = surface);
-            (job, config)
-        });
-        Ok(Self { jobs: jobs.collect() })
+impl Job {
+    /// Gives it the surfaces of its source level and of those below.
+    pub fn with_surfaces(mut self, surfaces: &[u64]) -> Self {
+        self.levels.iter_mut().zip(surfaces).for_each(|(level, &surface)| level.surface = surface);
+        self
     }
 
-    /// The chain is the one that these were made for, and is exclusively borrowed.
-    pub fn queue(&self, stream: Stream<'_>, chain: &Allocation, srgb: bool) -> Result<()> {
-        let writing = Ticket::new(stream, chain, Part::Chain, Access::Write)?;
-        for (job, config) in &self.jobs {
-            let all_even = job.levels[..job.count as usize].iter().all(|level| level.is_even == 1);
-            let program = Program::Mipmaps { format: chain.format, shape: chain.shape, srgb, all_even };
-            builtin::launch(stream, &chain.context, program, *config, job).map_err(explain)?;
-        }
-        end_all(stream, [Claim::Owned(writing)])
-    }
-}
-
-#[cold]
-fn explain(error: Error) -> Error {
-    use CUresult::*;
-
-    match error {
-        Error::WrongGpu
-        | Error::PtxTooNew
-        | Error::Driver {
-            code:
-                CUDA_ERROR_INVALID_PTX | CUDA_ERROR_JIT_COMPILER_NOT_FOUND | CUDA_ERROR_JIT_COMPILATION_DISABLED,
-            ..
-        } => Error::NoMipKernel,
-        error => error,
+    /// Whether every level that it reads has even extents.
+    pub fn is_all_even(&self) -> bool {
+        self.levels[..self.count as usize].iter().all(|level| level.is_even == 1)
     }
 }
 
 /// A pass's job, without its surfaces.
-fn plan(pass: &Pass, rank: usize, texel_bytes: usize, may_be_wide: bool) -> (Job, LaunchConfig) {
+pub(crate) fn job_for(
+    pass: &Pass,
+    rank: usize,
+    texel_bytes: usize,
+    may_be_wide: bool,
+) -> (Job, LaunchConfig) {
     let is_even = |size: Size| size[..rank].iter().all(|length| length.is_multiple_of(2));
     let narrow = |size: Size| size.map(|length| length as u32);
     let (group_texels, blocks) = (GROUP / texel_bytes, pass.blocks());
@@ -188,6 +145,7 @@ fn plan(pass: &Pass, rank: usize, texel_bytes: usize, may_be_wide: bool) -> (Job
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::plan::mip_passes::passes;
     use crate::vocabulary::ShapeKind;
 
     #[test]
@@ -198,7 +156,7 @@ mod tests {
             let size = shape.size(&[length(), length(), length()][..shape.rank()]);
             let texel_bytes = 1 << fastrand::usize(0..5);
             for pass in passes(shape, size, shape.full_levels(size), texel_bytes) {
-                let (job, config) = plan(&pass, shape.rank(), texel_bytes, true);
+                let (job, config) = job_for(&pass, shape.rank(), texel_bytes, true);
                 for pair in job.levels[1..=pass.count].windows(2).filter(|pair| pair[1].groups.count > 0) {
                     let skews =
                         [pair[0].shared_offset, pair[0].shared_pitch].map(|bytes| bytes as usize % CHUNK);

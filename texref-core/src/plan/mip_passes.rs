@@ -7,18 +7,18 @@ use std::array;
 
 use crate::vocabulary::{ShapeKind, Size};
 
-pub(super) const MAX_LEVELS: usize = 8;
+pub(crate) const MAX_LEVELS: usize = 8;
 /// A block's tile of the first level keeps its threads busy, and has enough texels for several levels.
 const MIN_TILE_BYTES: usize = 4 << 10;
 const MIN_TILE_TEXELS: usize = 1024;
 /// With the later levels, at most as much again, this fits the 48 KiB of shared memory that every device has.
-pub(super) const MAX_TILE_BYTES: usize = 22 << 10;
+pub(crate) const MAX_TILE_BYTES: usize = 22 << 10;
 /// Another launch costs about as much as making this many texels again.
 const FREE_TEXELS: usize = 256 << 10;
 
 /// One launch, which makes `count` levels from level `source`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pass {
+pub(crate) struct Pass {
     shape: ShapeKind,
     pub source: usize,
     source_size: Size,
@@ -78,7 +78,7 @@ impl Pass {
 }
 
 /// The launches that make levels `1..levels`.
-pub(super) fn passes(
+pub(crate) fn passes(
     shape: ShapeKind,
     base: Size,
     levels: usize,

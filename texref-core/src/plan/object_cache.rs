@@ -3,20 +3,30 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// How many objects storage keeps before it looks for idle ones to evict.
 const CAPACITY: usize = 64;
 /// Comparing this many keys, as a mip chain has, costs less than hashing one.
 const FASTER_TO_SCAN: usize = 20;
 
-/// Marks a cached object as in use by a view. It borrows nothing, so a view that holds it needs no `drop`. The
-/// default marks nothing.
+/// Keeps a cached object from being evicted. It borrows nothing, so a view that holds it needs no `drop`. The default
+/// keeps nothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct InUse(#[allow(dead_code, reason = "held only to be dropped")] Option<Arc<()>>);
+pub(crate) struct InUse(Option<Arc<IsPermanent>>);
+
+type IsPermanent = AtomicBool;
+
+impl InUse {
+    /// Keeps the object for as long as its cache.
+    pub fn make_permanent(self) {
+        self.0.iter().for_each(|is_permanent| is_permanent.store(true, Ordering::Relaxed));
+    }
+}
 
 /// Objects `O` by key `K`.
 pub(crate) struct ObjectCache<K, O> {
-    entries: Vec<(K, O, Arc<()>)>,
+    entries: Vec<(K, O, Arc<IsPermanent>)>,
     index: HashMap<K, usize>,
     next_sweep: usize,
 }
@@ -28,16 +38,17 @@ impl<K, O> Default for ObjectCache<K, O> {
 }
 
 impl<K: Copy + Eq + Hash, O> ObjectCache<K, O> {
+    #[inline(always)]
     pub fn get(&self, key: &K) -> Option<(&O, InUse)> {
         let (_, object, users) = match self.entries.len() {
             ..=FASTER_TO_SCAN => self.entries.iter().find(|(other, ..)| other == key)?,
             _ => &self.entries[*self.index.get(key)?],
         };
-        Some((object, InUse(Some(users.clone()))))
+        Some((object, InUse((!users.load(Ordering::Relaxed)).then(|| users.clone()))))
     }
 
     pub fn insert(&mut self, key: K, object: O) -> InUse {
-        let users = Arc::new(());
+        let users = Arc::<IsPermanent>::default();
         self.index.insert(key, self.entries.len());
         self.entries.push((key, object, users.clone()));
         InUse(Some(users))
@@ -50,7 +61,9 @@ impl<K: Copy + Eq + Hash, O> ObjectCache<K, O> {
 
     /// Removes the objects that no view holds. Queued kernels may still be using them.
     pub fn sweep(&mut self) -> Vec<O> {
-        let idle = self.entries.extract_if(.., |(.., users)| Arc::get_mut(users).is_some());
+        let idle = self.entries.extract_if(.., |(.., users)| {
+            Arc::get_mut(users).is_some_and(|is_permanent| !*is_permanent.get_mut())
+        });
         let idle = idle.map(|(_, object, _)| object).collect();
         self.index = self.entries.iter().enumerate().map(|(index, (key, ..))| (*key, index)).collect();
         // Doubling keeps the cost linear when many views stay alive.
@@ -67,6 +80,7 @@ mod tests {
     fn idle_objects_are_bounded_and_held_ones_stay() {
         let mut cache = ObjectCache::default();
         let _held = cache.insert(0, 0);
+        cache.insert(-1, -1).make_permanent();
         let mut evicted = Vec::new();
         for key in 1..1000 {
             if cache.is_full() {
@@ -75,8 +89,9 @@ mod tests {
             cache.insert(key, key);
             assert!(cache.entries.len() <= CAPACITY);
             assert_eq!(cache.get(&0).map(|(&object, _)| object), Some(0));
+            assert_eq!(cache.get(&-1).map(|(&object, _)| object), Some(-1));
         }
-        assert_eq!(evicted.len() + cache.entries.len(), 1000);
+        assert_eq!(evicted.len() + cache.entries.len(), 1001);
         assert!(evicted.iter().all(|key| cache.get(key).is_none()));
     }
 }

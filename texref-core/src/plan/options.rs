@@ -6,8 +6,9 @@ use std::slice;
 
 use bytemuck::Pod;
 
+use crate::descriptor::{Descriptor, Sampler, TextureSignature};
+use crate::error::{Error, Result};
 use crate::vocabulary::{Compression, Format, ReadMode, ScalarKind};
-use crate::{Descriptor, Error, Result, Sampler, TextureSignature};
 
 const MAX_ANISOTROPY: u32 = 16;
 /// No chain has more than 16 levels, and the hardware keeps four whole bits of the bias.

@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use super::texture::{Resource, SamplerState, TextureFlags};
-use crate::Result;
+use super::sampler_state::{Resource, SamplerState, TextureFlags};
+use crate::error::Result;
 use crate::vocabulary::{AddressMode, FilterMode, Format};
 
 /// Memory that a reference is bound to.

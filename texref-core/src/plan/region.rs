@@ -1,8 +1,8 @@
 //! Whether a region or a level lies in its storage.
 
 use super::extent;
+use crate::error::{Error, Result};
 use crate::vocabulary::{Axis, BLOCK_SIDE, Format, ShapeKind, Size};
-use crate::{Error, Result};
 
 /// Refuses a region that is empty or reaches outside `whole`.
 pub(crate) fn inside(shape: ShapeKind, origin: Size, size: Size, whole: Size) -> Result<()> {

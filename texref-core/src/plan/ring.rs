@@ -1,12 +1,12 @@
-//! The schedule of a staged copy: which block may go to the workers, and which to the bus.
+//! The schedule of a staged copy: which part may go to the workers, and which to the bus.
 //!
-//! The blocks take the cells of a ring in turn. Small blocks start the bus soon, but it idles between copies. So
-//! blocks that are ready together, and adjoin in the ring and on the device, go as one copy.
+//! The parts take the cells of a ring in turn. Small parts start the bus soon, but it idles between copies. So
+//! parts that are ready together, and adjoin in the ring and on the device, go as one copy.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use crate::driver::transfer::Direction;
+use super::direction::Direction;
 
 const MAX_IN_TRANSIT: usize = 8;
 /// With one copy running and one queued, the next can wait to grow.
@@ -16,12 +16,12 @@ const MIN_COPIES_PER_LAP: usize = 4;
 
 pub(crate) struct Ring {
     direction: Direction,
-    blocks: usize,
-    /// Blocks adjoin on the device in groups of this many.
+    parts: usize,
+    /// Parts adjoin on the device in groups of this many.
     adjoining: usize,
     /// For each cell, whether a worker has finished with it ahead of an earlier one.
     is_exchanged: Vec<bool>,
-    /// How many blocks, from the first, have gone to the workers, come back, been queued, and crossed the bus.
+    /// How many parts, from the first, have gone to the workers, come back, been queued, and crossed the bus.
     handed: usize,
     exchanged: usize,
     queued: usize,
@@ -31,11 +31,11 @@ pub(crate) struct Ring {
 }
 
 impl Ring {
-    pub fn new(direction: Direction, blocks: usize, adjoining: usize, cells: usize) -> Self {
+    pub fn new(direction: Direction, parts: usize, adjoining: usize, cells: usize) -> Self {
         let (is_exchanged, in_transit) = (vec![false; cells], VecDeque::with_capacity(MAX_IN_TRANSIT));
         Self {
             direction,
-            blocks,
+            parts,
             adjoining,
             is_exchanged,
             handed: 0,
@@ -50,30 +50,30 @@ impl Ring {
         self.is_exchanged.len()
     }
 
-    pub fn cell_of(&self, block: usize) -> usize {
-        block % self.cells()
+    pub fn cell_of(&self, part: usize) -> usize {
+        part % self.cells()
     }
 
-    /// The next block for the workers. Its cell is theirs until [`exchanged`](Self::exchanged).
+    /// The next part for the workers. Its cell is theirs until [`exchanged`](Self::exchanged).
     pub fn hand_over(&mut self) -> Option<usize> {
         let (ahead, _) = self.direction.order(self.cells(), 0);
-        let block = Some(self.handed).filter(|&block| block < self.blocks.min(self.arrived + ahead))?;
+        let part = Some(self.handed).filter(|&part| part < self.parts.min(self.arrived + ahead))?;
         self.handed += 1;
-        Some(block)
+        Some(part)
     }
 
-    pub fn exchanged(&mut self, block: usize) {
+    pub fn exchanged(&mut self, part: usize) {
         let cells = self.cells();
-        self.is_exchanged[block % cells] = true;
+        self.is_exchanged[part % cells] = true;
         while std::mem::take(&mut self.is_exchanged[self.exchanged % cells]) {
             self.exchanged += 1;
         }
     }
 
-    /// The blocks of the next copy. Their cells adjoin, and are the bus's until it has [`arrived`](Self::arrived).
+    /// The parts of the next copy. Their cells adjoin, and are the bus's until it has [`arrived`](Self::arrived).
     pub fn queue(&mut self) -> Option<Range<usize>> {
         let (start, cells, (_, ahead)) = (self.queued, self.cells(), self.direction.order(self.cells(), 0));
-        let (ready, left) = (self.blocks.min(self.exchanged + ahead) - start, self.blocks - start);
+        let (ready, left) = (self.parts.min(self.exchanged + ahead) - start, self.parts - start);
         let wanted = match self.direction {
             Direction::Upload => left,
             // The workers wait for the first copy, and the caller for their work on the last.
@@ -101,7 +101,7 @@ impl Ring {
 
     /// Whether all that is left is to wait for the bus.
     pub fn is_finished(&self) -> bool {
-        self.queued == self.blocks && self.exchanged == self.blocks
+        self.queued == self.parts && self.exchanged == self.parts
     }
 }
 
@@ -117,15 +117,15 @@ mod tests {
         Emptying(usize),
     }
 
-    /// Moves a block's cell on by a step of the side that fills it, or of the side that empties it.
-    fn step(cells: &mut [Cell], block: usize, fills: bool, starts: bool) {
+    /// Moves a part's cell on by a step of the side that fills it, or of the side that empties it.
+    fn step(cells: &mut [Cell], part: usize, fills: bool, starts: bool) {
         let (from, to) = match (fills, starts) {
-            (true, true) => (Cell::Free, Cell::Filling(block)),
-            (true, false) => (Cell::Filling(block), Cell::Full(block)),
-            (false, true) => (Cell::Full(block), Cell::Emptying(block)),
-            (false, false) => (Cell::Emptying(block), Cell::Free),
+            (true, true) => (Cell::Free, Cell::Filling(part)),
+            (true, false) => (Cell::Filling(part), Cell::Full(part)),
+            (false, true) => (Cell::Full(part), Cell::Emptying(part)),
+            (false, false) => (Cell::Emptying(part), Cell::Free),
         };
-        assert_eq!(std::mem::replace(&mut cells[block % cells.len()], to), from);
+        assert_eq!(std::mem::replace(&mut cells[part % cells.len()], to), from);
     }
 
     #[test]
@@ -133,20 +133,20 @@ mod tests {
         for seed in 0..3000 {
             let mut random = fastrand::Rng::with_seed(seed);
             let (is_upload, adjoining) = (random.bool(), random.usize(1..40));
-            let (blocks, mut cells) = (adjoining * random.usize(1..5), vec![Cell::Free; random.usize(1..30)]);
+            let (parts, mut cells) = (adjoining * random.usize(1..5), vec![Cell::Free; random.usize(1..30)]);
             let direction = if is_upload { Direction::Upload } else { Direction::Download };
-            let mut ring = Ring::new(direction, blocks, adjoining, cells.len());
+            let mut ring = Ring::new(direction, parts, adjoining, cells.len());
             let (mut with_workers, mut on_bus, mut carried) = (Vec::new(), VecDeque::new(), 0);
             for turn in 0.. {
                 assert!(turn < 100_000, "seed {seed} is stuck");
                 match random.u8(0..4) {
                     _ if ring.is_finished() && on_bus.is_empty() => break,
                     0 => with_workers
-                        .extend(ring.hand_over().inspect(|&block| step(&mut cells, block, is_upload, true))),
+                        .extend(ring.hand_over().inspect(|&part| step(&mut cells, part, is_upload, true))),
                     1 if !with_workers.is_empty() => {
-                        let block = with_workers.swap_remove(random.usize(..with_workers.len()));
-                        step(&mut cells, block, is_upload, false);
-                        ring.exchanged(block);
+                        let part = with_workers.swap_remove(random.usize(..with_workers.len()));
+                        step(&mut cells, part, is_upload, false);
+                        ring.exchanged(part);
                     }
                     2 => on_bus.extend(ring.queue().inspect(|run| {
                         let last = run.end - 1;
@@ -154,21 +154,21 @@ mod tests {
                             [run.start / adjoining, run.start / cells.len()],
                             [last / adjoining, last / cells.len()]
                         );
-                        run.clone().for_each(|block| step(&mut cells, block, !is_upload, true));
+                        run.clone().for_each(|part| step(&mut cells, part, !is_upload, true));
                         carried += run.len();
                     })),
                     3 if !on_bus.is_empty() => {
                         on_bus
                             .pop_front()
                             .unwrap()
-                            .for_each(|block| step(&mut cells, block, !is_upload, false));
+                            .for_each(|part| step(&mut cells, part, !is_upload, false));
                         ring.arrived();
                     }
                     _ => {}
                 }
                 assert!(on_bus.len() <= MAX_IN_TRANSIT);
             }
-            assert!(carried == blocks && cells.iter().all(|&cell| cell == Cell::Free), "seed {seed}");
+            assert!(carried == parts && cells.iter().all(|&cell| cell == Cell::Free), "seed {seed}");
         }
     }
 

@@ -3,6 +3,8 @@
 //! Every route gives the same texels. A route that finds no memory for its pinned ring, its kernel or the trial of
 //! wide accesses leaves that one copy to the next best.
 
+/// The widest access to a surface, in bytes.
+pub(crate) const CHUNK: usize = 16;
 /// Below this, a kernel gains nothing from wide accesses.
 pub(crate) const MIN_WIDE_BYTES: usize = 1 << 20;
 /// Below this, waking the staging threads takes longer than they save.

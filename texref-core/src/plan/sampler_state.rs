@@ -4,9 +4,10 @@ use std::hash::{Hash, Hasher};
 
 use cudarc::driver::sys::{CUarray, CUdeviceptr, CUmipmappedArray};
 
-use crate::check::options;
+use super::options;
+use crate::descriptor::Descriptor;
+use crate::error::Result;
 use crate::vocabulary::*;
-use crate::{Descriptor, Result};
 
 /// The memory behind a texture or surface, as the driver names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 //! adds an event. A hand-made view stays *open*, because nothing tells us when it launches. That is safe: a
 //! conflicting use needs the view's borrow to be over, so it can record the event itself.
 
-use crate::Result;
+use crate::error::Result;
 
 /// How many readers an array lists before it looks for finished ones to drop.
 const READERS_BEFORE_PRUNING: usize = 16;

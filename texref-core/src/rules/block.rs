@@ -1,7 +1,8 @@
 //! Where compressed blocks may stand for texels.
 
-use super::{Same, holds};
-use crate::Sealed;
+use super::holds;
+use super::identity::Same;
+use crate::sealed::Sealed;
 use crate::vocabulary::*;
 
 refuses_other_types! {

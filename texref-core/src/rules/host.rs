@@ -1,7 +1,7 @@
 //! How a CPU twin is made, and which fetches it has.
 
 use super::holds;
-use crate::Sealed;
+use crate::sealed::Sealed;
 use crate::vocabulary::{Gather, Mipmapped, NoMipmaps, Scalar};
 
 /// The texture is made from one level.

@@ -2,9 +2,12 @@
 
 use cudarc::driver::DeviceRepr;
 
-use crate::kernel::expansion::Kind;
-use crate::kernel::{Closed, Element};
-use crate::{CudaPitched, Surface, Texture, TextureTable};
+use crate::declaration::{Surface, Texture};
+use crate::kernel::Closed;
+use crate::kernel::element::Element;
+use crate::kernel::signature::Kind;
+use crate::typed::owned::table::TextureTable;
+use crate::typed::storage::pitched::CudaPitched;
 
 /// A type that a kernel's parameter can borrow: a declared texture, a table of one, a slice, or pitched memory.
 #[diagnostic::on_unimplemented(

@@ -1,9 +1,10 @@
 //! The order of a builder's steps: format, then memory, then the finishing call.
 
 use super::holds;
-use crate::Sealed;
 use crate::builder::NoMemory;
-use crate::storage::{Source, Storage};
+use crate::sealed::Sealed;
+use crate::typed::storage::traits::Storage;
+use crate::view::storage::ErasedStorage;
 
 /// `set_format` comes before the memory step.
 #[diagnostic::on_unimplemented(
@@ -37,7 +38,7 @@ pub trait HasMemory<'a>: Sealed {
     type Kind;
 
     #[doc(hidden)]
-    fn into_source(self) -> Source<'a>;
+    fn into_source(self) -> ErasedStorage<'a>;
 }
 
 macro_rules! borrows {
@@ -47,7 +48,7 @@ macro_rules! borrows {
             type Kind = St::Kind;
 
             #[inline]
-            fn into_source(self) -> Source<'a> {
+            fn into_source(self) -> ErasedStorage<'a> {
                 St::source(self)
             }
         }

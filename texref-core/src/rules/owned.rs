@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::holds;
-use crate::Sealed;
-use crate::storage::{CudaArray, CudaMipmappedArray, CudaPitched};
+use crate::sealed::Sealed;
+use crate::typed::storage::array::CudaArray;
+use crate::typed::storage::mipmapped::CudaMipmappedArray;
+use crate::typed::storage::pitched::CudaPitched;
 
 /// Storage that keeps its own objects, and borrows nothing.
 #[diagnostic::on_unimplemented(

@@ -1,8 +1,8 @@
 //! What references can and cannot do.
 
 use super::holds;
-use crate::Sealed;
-use crate::view::Created;
+use crate::sealed::Sealed;
+use crate::typed::view::texture_ref::Created;
 use crate::vocabulary::Unset;
 
 /// The state of `seamless` that a reference supports.

@@ -5,9 +5,9 @@
 
 use half::{bf16, f16};
 
-use super::identity::Is;
-use super::{Pick, Same, holds};
-use crate::Sealed;
+use super::identity::{Is, Same};
+use super::{Pick, holds};
+use crate::sealed::Sealed;
 use crate::vocabulary::*;
 
 /// `coords` suits the shape.

@@ -3,10 +3,13 @@
 use half::f16;
 
 use super::identity::Is;
-use super::{Gathers, Pick, holds};
-use crate::Sealed;
-use crate::storage::kind::{Array, LinearMemory, MipChain, Pitched};
-use crate::storage::{CudaArray, MipLevel, Storage};
+use super::sampler::Gathers;
+use super::{Pick, holds};
+use crate::sealed::Sealed;
+use crate::typed::storage::array::CudaArray;
+use crate::typed::storage::mipmapped::MipLevel;
+use crate::typed::storage::traits::Storage;
+use crate::typed::storage::traits::kind::{Array, LinearMemory, MipChain, Pitched};
 use crate::vocabulary::*;
 
 /// The usage suits the shape.

@@ -5,10 +5,11 @@ use std::mem;
 use std::sync::Mutex;
 
 use super::context::Context;
-use super::stream::Pending;
-use super::{OutsideCapture, lock};
-use crate::Error;
-use crate::state::uses::Marker;
+use super::retained::Pending;
+use crate::error::Error;
+use crate::plan::uses::Marker;
+use crate::sys::capture::OutsideCapture;
+use crate::sys::lock::lock;
 
 /// How many drops may be waiting before another blocks.
 const BACKLOG: usize = 4096;
@@ -36,7 +37,7 @@ impl Deferred {
 
 /// One context's drops that are not yet due.
 #[derive(Default)]
-pub(super) struct DeferredDrops(Mutex<VecDeque<Deferred>>);
+struct DeferredDrops(Mutex<VecDeque<Deferred>>);
 
 impl Drop for DeferredDrops {
     /// The context is gone, and has freed them.
@@ -51,7 +52,7 @@ impl Context {
         // Each new drop pays for a look at the oldest ones.
         loop {
             let (backlog, oldest) = {
-                let mut queue = lock(&self.state.deferred.0);
+                let mut queue = lock(&self.local::<DeferredDrops>().0);
                 (queue.len(), queue.pop_front())
             };
             if !oldest.is_some_and(|oldest| self.drop_if_due(oldest, backlog > BACKLOG)) {
@@ -77,7 +78,7 @@ impl Context {
             let (_, _outside) = (self.enter(), OutsideCapture::enter());
             drop(deferred);
         } else {
-            lock(&self.state.deferred.0).push_back(deferred);
+            lock(&self.local::<DeferredDrops>().0).push_back(deferred);
         }
         is_due
     }
@@ -86,7 +87,7 @@ impl Context {
 /// Carries out the drops that have become due in any context. It may change the current one.
 pub(crate) fn drop_all_due() {
     for context in Context::all() {
-        let waiting = mem::take(&mut *lock(&context.state.deferred.0));
+        let waiting = mem::take(&mut *lock(&context.local::<DeferredDrops>().0));
         for deferred in waiting {
             context.drop_if_due(deferred, false);
         }

@@ -9,8 +9,9 @@ use std::sync::{Arc, Weak};
 use cudarc::driver::CudaContext;
 
 use super::context::Context;
-use super::stream::Stream;
-use crate::Result;
+use crate::error::Result;
+use crate::sys::capture::OutsideCapture;
+use crate::sys::stream;
 
 struct ThisThread {
     identity: Arc<()>,
@@ -25,9 +26,12 @@ thread_local! {
 impl Drop for ThisThread {
     fn drop(&mut self) {
         for Context { cuda, .. } in Context::all() {
-            if self.contexts.get_mut().contains(&cuda.cu_ctx().addr()) {
-                // After a fault, or in a capture, there is nothing that can be waited for.
-                let _ = Stream::new(&cuda.per_thread_stream()).and_then(Stream::synchronize);
+            let own = cuda.per_thread_stream();
+            // After a fault, or in a capture, there is nothing that can be waited for.
+            if self.contexts.get_mut().contains(&cuda.cu_ctx().addr())
+                && stream::is_capturing(&own) == Ok(false)
+            {
+                let _ = stream::synchronize(&own, &OutsideCapture::enter());
             }
         }
     }

@@ -7,12 +7,14 @@ use std::sync::{Arc, Mutex, Weak};
 
 use cudarc::driver::{CudaContext, CudaStream};
 
-use super::event::Event;
-use super::lock;
 use super::per_thread::ThreadId;
-use super::stream::{Kind, Stream, refuse_captured};
-use crate::state::uses::Retained;
-use crate::{Error, Result};
+use super::stream::Stream;
+use crate::error::{Error, Result};
+use crate::plan::uses::{self, Queue, Retained};
+use crate::sys::call::refuse_captured;
+use crate::sys::event::Event;
+use crate::sys::lock::lock;
+use crate::sys::stream::StreamKind;
 
 #[derive(Clone)]
 pub(crate) enum RetainedStream {
@@ -52,9 +54,9 @@ impl Drop for SoleReference {
 impl RetainedStream {
     pub fn new(stream: Stream<'_>) -> Self {
         match stream.kind() {
-            Kind::Legacy => Self::Legacy(stream.context().clone()),
-            Kind::PerThread => Self::PerThread(stream.context().clone(), ThreadId::current()),
-            Kind::Created => Self::Created(SoleReference::to(stream.cuda())),
+            StreamKind::Legacy => Self::Legacy(stream.context().clone()),
+            StreamKind::PerThread => Self::PerThread(stream.context().clone(), ThreadId::current()),
+            StreamKind::Created => Self::Created(SoleReference::to(stream.cuda())),
         }
     }
 }
@@ -86,4 +88,51 @@ impl Retained for RetainedStream {
             Self::Created(reference) => Arc::strong_count(&reference.0) == 1,
         }
     }
+}
+
+/// Names a stream without keeping it alive. The default streams come with their context's handle.
+pub(crate) enum StreamId {
+    Legacy(usize),
+    PerThread(usize, ThreadId),
+    /// The `Weak` keeps its address from being reused, which the driver's handle could be.
+    Created(Weak<CudaStream>),
+}
+
+impl Queue for Stream<'_> {
+    type Id = StreamId;
+    type Retained = RetainedStream;
+
+    fn id(&self) -> StreamId {
+        let context = self.context().cu_ctx().addr();
+        match self.kind() {
+            StreamKind::Legacy => StreamId::Legacy(context),
+            StreamKind::PerThread => StreamId::PerThread(context, ThreadId::current()),
+            StreamKind::Created => StreamId::Created(Arc::downgrade(self.cuda())),
+        }
+    }
+
+    #[inline]
+    fn is(&self, id: &StreamId) -> bool {
+        let is = |kind, context: usize| self.kind() == kind && self.context().cu_ctx().addr() == context;
+        match id {
+            StreamId::Legacy(context) => is(StreamKind::Legacy, *context),
+            StreamId::PerThread(context, thread) => {
+                is(StreamKind::PerThread, *context) && thread.is_current()
+            }
+            StreamId::Created(stream) => Arc::as_ptr(self.cuda()) == stream.as_ptr(),
+        }
+    }
+
+    fn wait(&self, event: &Event) -> Result<()> {
+        event.precede(self.cuda())
+    }
+}
+
+/// How far a use's work reaches on its stream.
+pub(crate) type Pending = uses::Pending<RetainedStream>;
+
+/// What stands for all that is queued on a stream: an event, or if none can be had, the stream itself.
+pub(crate) fn pending_on(stream: Stream<'_>) -> Pending {
+    let event = Stream::new(stream.cuda()).and_then(Stream::mark);
+    event.map_or_else(|_| Pending::Open(RetainedStream::new(stream)), Pending::Until)
 }

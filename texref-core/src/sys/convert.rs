@@ -2,8 +2,9 @@
 
 use cudarc::driver::sys::{self, CUaddress_mode, CUarray_format, CUfilter_mode, CUresult};
 
+use crate::error::{Error, Result};
+use crate::plan::sampler_state::TextureFlags;
 use crate::vocabulary::{AddressMode, Compression, FilterMode, Format, ScalarKind};
-use crate::{Error, Result, TextureFlags};
 
 const SCALARS: [(ScalarKind, CUarray_format); 8] = [
     (ScalarKind::U8, CUarray_format::CU_AD_FORMAT_UNSIGNED_INT8),
@@ -30,12 +31,12 @@ const BLOCKS: [(Compression, CUarray_format); 10] = [
     (Compression::Bc7, CUarray_format::CU_AD_FORMAT_BC7_UNORM),
 ];
 
-pub(super) fn scalar_to_driver(format: Format) -> CUarray_format {
+pub(crate) fn scalar_to_driver(format: Format) -> CUarray_format {
     format.compression.map_or(SCALARS[format.scalar as usize].1, |block| BLOCKS[block as usize].1)
 }
 
 /// An array's channel count, which leaves out the alpha that a fetch adds to BC6H.
-pub(super) fn channels_to_driver(format: Format) -> u32 {
+pub(crate) fn channels_to_driver(format: Format) -> u32 {
     match format.compression {
         Some(Compression::Bc6h | Compression::Bc6hSigned) => 3,
         _ => format.channels as u32,
@@ -43,7 +44,7 @@ pub(super) fn channels_to_driver(format: Format) -> u32 {
 }
 
 /// Fails for the formats that only other code can make, such as video planes.
-pub(super) fn format_from_driver(
+pub(crate) fn format_from_driver(
     call: &'static str,
     scalar: CUarray_format,
     channels: u32,
@@ -99,7 +100,7 @@ impl From<CUfilter_mode> for FilterMode {
 }
 
 /// Ors together the bits that are set.
-pub(super) fn bits(flags: impl IntoIterator<Item = (bool, u32)>) -> u32 {
+pub(crate) fn bits(flags: impl IntoIterator<Item = (bool, u32)>) -> u32 {
     flags.into_iter().fold(0, |bits, (set, bit)| if set { bits | bit } else { bits })
 }
 
@@ -119,7 +120,7 @@ impl TextureFlags {
         bits(self.fields().map(|(set, bit)| (*set, bit)))
     }
 
-    pub(super) fn from_bits(bits: u32) -> Self {
+    pub(crate) fn from_bits(bits: u32) -> Self {
         let mut flags = Self::default();
         for (set, bit) in flags.fields() {
             *set = bits & bit != 0;

@@ -4,11 +4,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::{mem, ptr};
 
-use cudarc::driver::sys::{self, CUevent, CUevent_flags, CUresult, CUstream};
+use cudarc::driver::CudaStream;
+use cudarc::driver::sys::{self, CUevent, CUevent_flags, CUresult};
 
-use super::{OutsideCapture, call, lock, none_on};
-use crate::Result;
-use crate::state::uses::Marker;
+use super::call::{call, none_on};
+use super::capture::OutsideCapture;
+use super::lock::lock;
+use super::stream;
+use crate::error::Result;
+use crate::plan::uses::Marker;
 
 #[derive(Clone, Copy)]
 struct Handle(CUevent);
@@ -30,20 +34,24 @@ impl EventPool {
     ///
     /// # Safety
     ///
-    /// The stream is alive and of this pool's context, which is current.
+    /// The stream is of this pool's context, and the event is used only while that lives.
     #[inline]
-    pub(super) unsafe fn record(self: Arc<Self>, stream: CUstream) -> Result<Event> {
+    pub(crate) unsafe fn record(self: &Arc<Self>, stream: &CudaStream) -> Result<Event> {
         let idle = lock(&self.idle).pop();
-        let handle = idle.map_or_else(create, Ok)?;
+        let handle = idle.map_or_else(|| create(stream), Ok)?;
         let number = self.recorded.fetch_add(1, Ordering::AcqRel);
-        let event = Recorded { handle, number, pool: self };
-        // SAFETY: both are alive, and of the current context.
-        unsafe { call!(cuEventRecord(handle.0, stream)) }?;
+        let event = Recorded { handle, number, pool: self.clone() };
+        // SAFETY: the event is alive, as its context is.
+        unsafe { stream::record(stream, handle.0) }?;
         Ok(Event(Arc::new(event)))
     }
 
-    /// Destroys the idle events. Their context is alive.
-    pub(super) fn release(&self) {
+    /// Destroys the idle events.
+    ///
+    /// # Safety
+    ///
+    /// Their context is alive.
+    pub(crate) unsafe fn release(&self) {
         for Handle(event) in mem::take(&mut *lock(&self.idle)) {
             // SAFETY: nothing else has the handle. An event may be destroyed while streams still wait for it.
             unsafe { sys::cuEventDestroy_v2(event) };
@@ -52,7 +60,8 @@ impl EventPool {
 }
 
 #[cold]
-fn create() -> Result<Handle> {
+fn create(stream: &CudaStream) -> Result<Handle> {
+    stream::enter(stream)?;
     let mut event = ptr::null_mut();
     // SAFETY: the out-pointer is valid.
     unsafe { call!(cuEventCreate(&mut event, CUevent_flags::CU_EVENT_DISABLE_TIMING as u32)) }?;
@@ -78,7 +87,13 @@ impl Drop for Recorded {
 }
 
 impl Event {
-    pub(super) fn handle(&self) -> CUevent {
+    /// Makes `stream`, which may be of any context, wait for it.
+    pub fn precede(&self, stream: &CudaStream) -> Result<()> {
+        // SAFETY: the event is alive.
+        unsafe { stream::wait(stream, self.handle()) }
+    }
+
+    fn handle(&self) -> CUevent {
         self.0.handle.0
     }
 

@@ -1,4 +1,6 @@
-//! Hints to the CPU and the operating system that speed up large copies.
+//! Host memory for large copies, with the hints to the CPU and the operating system that speed them up.
+
+use crate::error::{Error, Result};
 
 /// Like `to.copy_from_slice(from)`, but it leaves `to` out of the CPU's caches. A GPU reads lines that a core has
 /// just written, and still holds, several times slower than it reads memory.
@@ -46,6 +48,12 @@ pub(crate) fn prefer_huge_pages(bytes: &mut [u8]) {
             unsafe { libc::madvise(pages.as_mut_ptr().cast(), size_of_val(pages), libc::MADV_HUGEPAGE) };
         }
     }
+}
+
+/// Host memory for `length` texels, or an error that names `call`.
+pub(crate) fn try_zeroed<T: bytemuck::Zeroable>(length: usize, call: &'static str) -> Result<Vec<T>> {
+    bytemuck::allocation::try_zeroed_vec(length)
+        .map_err(|()| Error::OutOfMemory { call, bytes: length.saturating_mul(size_of::<T>()) })
 }
 
 #[cfg(test)]

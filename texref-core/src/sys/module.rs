@@ -1,19 +1,20 @@
 //! Loads modules, and launches their kernels.
 
-use std::ffi::{CString, c_void};
+use std::ffi::{CStr, CString, c_void};
 use std::ptr;
 use std::sync::Arc;
 
-use cudarc::driver::sys::{CUfunction, CUjit_option, CUresult, CUstream};
-use cudarc::driver::{CudaContext, CudaFunction, CudaModule, DriverError, LaunchConfig};
+use cudarc::driver::sys::{self, CUfunction, CUjit_option, CUresult};
+use cudarc::driver::{CudaContext, CudaFunction, CudaModule, CudaStream, DriverError, LaunchConfig};
 use cudarc::nvrtc::Ptx;
 
-use super::claim::end_all;
+use super::call::call;
+use super::capture::{LoadedCode, OutsideCapture};
 use super::context::{context_of, enter};
 use super::nvrtc::text_of;
-use super::{Loaded, call};
-use crate::kernel::{Argument, Launch};
-use crate::{Error, Result};
+use super::stream;
+use crate::error::{Error, Result};
+use crate::plan::name;
 
 /// The device's compute capability, such as 90.
 pub(crate) fn capability(context: &CudaContext) -> Result<u32> {
@@ -43,7 +44,7 @@ pub(crate) fn load_ptx(context: &Arc<CudaContext>, name: &str, ptx: &str) -> Res
 
 /// Why the driver refuses `ptx`. cudarc's loader does not ask, and cannot take a module from one that does.
 fn assembler_log(context: &CudaContext, ptx: &str) -> Result<String> {
-    enter(context.cu_ctx())?;
+    enter(context)?;
     let (ptx, mut log) = (CString::new(ptx).unwrap_or_default(), vec![0_u8; 16 << 10]);
     let mut options =
         [CUjit_option::CU_JIT_ERROR_LOG_BUFFER, CUjit_option::CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
@@ -55,21 +56,45 @@ fn assembler_log(context: &CudaContext, ptx: &str) -> Result<String> {
     Ok(text_of(log))
 }
 
+/// The kernel of a module that stays loaded until its context ends. Unlike cudarc's, it does not keep that alive.
+#[derive(Clone, Copy)]
+pub(crate) struct ResidentFunction(pub CUfunction);
+
+// SAFETY: driver handles may be used from any thread.
+unsafe impl Send for ResidentFunction {}
+
+impl ResidentFunction {
+    pub fn load(context: &CudaContext, ptx: &CStr, name: &CStr) -> Result<Self> {
+        enter(context)?;
+        let (mut module, mut function, _outside) =
+            (ptr::null_mut(), ptr::null_mut(), OutsideCapture::enter());
+        // SAFETY: the out-pointer is valid, and the PTX ends in a zero.
+        unsafe { call!(cuModuleLoadData(&mut module, ptx.as_ptr().cast())) }?;
+        // SAFETY: the module was just loaded.
+        let found = unsafe { call!(cuModuleGetFunction(&mut function, module, name.as_ptr())) };
+        if found.is_err() {
+            // SAFETY: nothing else has the module.
+            unsafe { sys::cuModuleUnload(module) };
+        }
+        found.map(|()| Self(function))
+    }
+}
+
 /// A kernel, with the context that cudarc hides.
 pub(crate) struct Function {
-    pub cuda: Loaded<CudaFunction>,
+    pub cuda: LoadedCode<CudaFunction>,
     pub name: &'static str,
     context: usize,
 }
 
 impl Function {
     pub fn find(module: &Arc<CudaModule>, name: &'static str) -> Result<Self> {
-        crate::check::name::symbol(name)?;
+        name::symbol(name)?;
         let cuda = module.load_function(name).map_err(|DriverError(code)| match code {
             CUresult::CUDA_ERROR_NOT_FOUND => Error::MissingKernel { name },
             code => Error::driver("cuModuleGetFunction", code),
         })?;
-        Ok(Self { context: context_of(&cuda)?.addr(), cuda: Loaded::new(cuda), name })
+        Ok(Self { context: context_of(&cuda)?.addr(), cuda: LoadedCode::new(cuda), name })
     }
 
     #[inline]
@@ -79,7 +104,7 @@ impl Function {
 
     /// Names the values and limits behind a bare refusal.
     #[cold]
-    fn explain(&self, config: LaunchConfig, error: Error) -> Error {
+    pub fn explain(&self, config: LaunchConfig, error: Error) -> Error {
         use CUresult::{CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES};
 
         match (&error, self.cuda.max_threads_per_block()) {
@@ -98,46 +123,19 @@ impl Function {
     }
 }
 
-impl Launch<'_> {
-    /// Queues the kernel, unlocks the module's references, and orders later uses of the arguments' memory behind it.
-    ///
-    /// # Safety
-    ///
-    /// Each of `parameters` points at the bytes of the kernel's next parameter, and the kernel is sound for them and
-    /// for `config`.
-    #[inline]
-    pub unsafe fn run(
-        self,
-        config: LaunchConfig,
-        parameters: &mut [*mut c_void],
-        arguments: &[&Argument<'_>],
-    ) -> Result<()> {
-        let Self { function, stream, is_capturing, .. } = self;
-        let (kernel, handle) = (function.cuda.cu_function(), stream.enter()?);
-        // SAFETY: the function and the stream are alive and of the current context. The caller vouches for the rest.
-        unsafe { launch(kernel, config, handle, parameters) }
-            .map_err(|error| function.explain(config, error))?;
-        drop(self);
-        if is_capturing {
-            Ok(())
-        } else {
-            end_all(stream, arguments.iter().filter_map(|argument| argument.claim.take()))
-        }
-    }
-}
-
 /// # Safety
 ///
-/// As for [`Launch::run`], with a live function and stream of the current context.
+/// The function is alive and of the stream's context. Each of `parameters` points at the bytes of its next parameter,
+/// and it is sound for them and for `config`.
 #[inline]
-pub(super) unsafe fn launch(
+pub(crate) unsafe fn launch(
     function: CUfunction,
     config: LaunchConfig,
-    stream: CUstream,
+    stream: &CudaStream,
     parameters: &mut [*mut c_void],
 ) -> Result<()> {
     let LaunchConfig { grid_dim: (gx, gy, gz), block_dim: (bx, by, bz), shared_mem_bytes: shared } = config;
-    let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
+    let (stream, parameters, extra) = (stream::enter(stream)?, parameters.as_mut_ptr(), ptr::null_mut());
     // SAFETY: the caller vouches for all of it.
     unsafe { call!(cuLaunchKernel(function, gx, gy, gz, bx, by, bz, shared, stream, parameters, extra)) }
 }

@@ -7,7 +7,7 @@ use cudarc::nvrtc::sys::{self, nvrtcProgram, nvrtcResult};
 
 #[allow(unused_imports)]
 use super::context::absent::*;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Calls a function of NVRTC, and names it in the error.
 macro_rules! call {
@@ -129,6 +129,6 @@ impl Drop for Program {
 }
 
 /// The text before the first NUL.
-pub(super) fn text_of(bytes: Vec<u8>) -> String {
+pub(crate) fn text_of(bytes: Vec<u8>) -> String {
     String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned()
 }

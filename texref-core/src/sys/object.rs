@@ -3,14 +3,14 @@
 use std::{mem, ptr};
 
 use cudarc::driver::CudaContext;
-use cudarc::driver::sys::{
-    self, CUDA_RESOURCE_DESC, CUDA_RESOURCE_VIEW_DESC, CUDA_TEXTURE_DESC, CUarray, CUresourcetype, CUresult,
-};
+use cudarc::driver::sys::{self, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUresourcetype};
 
+use super::call::call;
+use super::capture::OutsideCapture;
 use super::context::enter;
-use super::{OutsideCapture, call, convert, none_on};
-use crate::vocabulary::Size;
-use crate::{Error, Resource, Result, SamplerState, TextureFlags};
+use super::convert;
+use crate::error::Result;
+use crate::plan::sampler_state::{Resource, SamplerState, TextureFlags};
 
 /// A driver object. Its owner drops it with its context current, once no kernel uses it.
 pub(crate) enum Object {
@@ -20,12 +20,12 @@ pub(crate) enum Object {
 
 impl Object {
     /// Makes a texture object, or without a sampler a surface object.
-    pub(super) fn new(
+    pub(crate) fn new(
         context: &CudaContext,
         resource: Resource,
         sampler: Option<&SamplerState>,
     ) -> Result<Self> {
-        enter(context.cu_ctx())?;
+        enter(context)?;
         let (mut handle, resource, _outside) = (0, resource_to_driver(resource), OutsideCapture::enter());
         if let Some(sampler) = sampler {
             // SAFETY: the resource is claimed memory of this context, and the resource view is optional.
@@ -58,38 +58,9 @@ impl Drop for Object {
     }
 }
 
-/// Whether the driver shows that a layered or cube array is no level of a longer chain. Its descriptor does not say, but
-/// only a mipmapped resource may be viewed with a second level.
-pub(super) fn is_outside_any_chain(context: &CudaContext, array: CUarray, size: Size) -> Result<bool> {
-    enter(context.cu_ctx())?;
-    let (resource, _outside) = (resource_to_driver(Resource::Array(array)), OutsideCapture::enter());
-    // SAFETY: every field is a number, or an enum with a variant 0.
-    let (sampler, blank): (CUDA_TEXTURE_DESC, CUDA_RESOURCE_VIEW_DESC) = unsafe { mem::zeroed() };
-    let has_level = |level| {
-        let [width, height, depth] = size;
-        let (mut handle, view) = (
-            0,
-            CUDA_RESOURCE_VIEW_DESC {
-                width,
-                height,
-                depth,
-                lastMipmapLevel: level,
-                lastLayer: depth as u32 - 1,
-                ..blank
-            },
-        );
-        // SAFETY: the array is of this context, and the pointers are valid.
-        let made = unsafe { call!(cuTexObjectCreate(&mut handle, &resource, &sampler, &view)) };
-        Ok::<_, Error>(
-            none_on(CUresult::CUDA_ERROR_INVALID_VALUE, made)?.map(|()| Object::Texture(handle)).is_some(),
-        )
-    };
-    Ok(has_level(0)? && !has_level(1)?)
-}
-
 /// Reads back the memory of a live texture object.
 pub(crate) fn texture_resource(context: &CudaContext, handle: u64) -> Result<Resource> {
-    enter(context.cu_ctx())?;
+    enter(context)?;
     let mut desc = blank_resource();
     // SAFETY: a view holds the object, and the out-pointer is valid.
     unsafe { call!(cuTexObjectGetResourceDesc(&mut desc, handle)) }?;
@@ -98,7 +69,7 @@ pub(crate) fn texture_resource(context: &CudaContext, handle: u64) -> Result<Res
 
 /// Reads back the memory of a live surface object.
 pub(crate) fn surface_resource(context: &CudaContext, handle: u64) -> Result<Resource> {
-    enter(context.cu_ctx())?;
+    enter(context)?;
     let mut desc = blank_resource();
     // SAFETY: a view holds the object, and the out-pointer is valid.
     unsafe { call!(cuSurfObjectGetResourceDesc(&mut desc, handle)) }?;
@@ -107,7 +78,7 @@ pub(crate) fn surface_resource(context: &CudaContext, handle: u64) -> Result<Res
 
 /// Reads back the sampler of a live texture object.
 pub(crate) fn texture_sampler(context: &CudaContext, handle: u64) -> Result<SamplerState> {
-    enter(context.cu_ctx())?;
+    enter(context)?;
     // SAFETY: every field is a number, or an enum with a variant 0.
     let mut desc: CUDA_TEXTURE_DESC = unsafe { mem::zeroed() };
     // SAFETY: a view holds the object, and the out-pointer is valid.
@@ -145,7 +116,7 @@ fn blank_resource() -> CUDA_RESOURCE_DESC {
     unsafe { mem::zeroed() }
 }
 
-fn resource_to_driver(resource: Resource) -> CUDA_RESOURCE_DESC {
+pub(super) fn resource_to_driver(resource: Resource) -> CUDA_RESOURCE_DESC {
     let mut desc = blank_resource();
     desc.resType = match resource {
         Resource::Array(handle) => {

@@ -11,12 +11,16 @@ use cudarc::driver::sys::{
 };
 use cudarc::driver::{CudaContext, CudaFunction};
 
-use super::context::{context_of, enter};
-use super::{Loaded, call, convert, lock, none_on};
-use crate::check::name;
-use crate::state::reference::{BoundMemory, Step};
+use super::call::{call, named, none_on};
+use super::capture::LoadedCode;
+use super::context::{context_of, enter, enter_raw};
+use super::convert;
+use super::lock::lock;
+use crate::error::{Error, Result};
+use crate::plan::name;
+use crate::plan::rebind::{BoundMemory, Step};
+use crate::plan::sampler_state::{Resource, TextureFlags};
 use crate::vocabulary::{AddressMode, FilterMode, Format};
-use crate::{Error, Resource, Result, TextureFlags};
 
 /// The handles that have an owner.
 static OWNED: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
@@ -32,8 +36,8 @@ impl Drop for Ownership {
 
 /// What keeps a reference and its context alive.
 #[allow(dead_code, reason = "held only to be dropped")]
-pub(super) enum Keeper {
-    Function(Loaded<CudaFunction>),
+pub(crate) enum Keeper {
+    Function(LoadedCode<CudaFunction>),
     Context(Arc<CudaContext>),
 }
 
@@ -57,7 +61,7 @@ pub(crate) type TexRef = Reference<sys::CUtexref_st>;
 pub(crate) type SurfRef = Reference<sys::CUsurfref_st>;
 
 impl<H> Reference<H> {
-    pub(super) fn own(
+    pub(crate) fn own(
         kind: &'static str,
         name: &str,
         handle: *mut H,
@@ -89,7 +93,7 @@ impl<H> Reference<H> {
         let found = look_up(&mut handle, module, CString::new(name).expect("a symbol has no NUL"));
         none_on(CUresult::CUDA_ERROR_NOT_FOUND, found)?
             .ok_or_else(|| Error::MissingReference { kind, name: name.to_owned() })?;
-        Self::own(kind, name, handle, context, Keeper::Function(Loaded::new(function.clone())))
+        Self::own(kind, name, handle, context, Keeper::Function(LoadedCode::new(function.clone())))
     }
 
     pub fn is_in(&self, context: &CudaContext) -> bool {
@@ -97,7 +101,8 @@ impl<H> Reference<H> {
     }
 
     fn enter(&self) -> Result<*mut H> {
-        enter(self.context).map(|()| self.handle)
+        // SAFETY: the keeper keeps the context alive.
+        unsafe { enter_raw(self.context) }.map(|()| self.handle)
     }
 
     /// Runs a getter that fills `value`.
@@ -143,7 +148,7 @@ impl TexRef {
     }
 
     pub fn create(context: &Arc<CudaContext>) -> Result<Self> {
-        enter(context.cu_ctx())?;
+        enter(context)?;
         let mut handle: CUtexref = ptr::null_mut();
         // SAFETY: the out-pointer is valid, and the context is current.
         unsafe { call!(cuTexRefCreate(&mut handle)) }?;
@@ -160,9 +165,7 @@ impl TexRef {
     pub fn destroy(mut self) -> Result<()> {
         let handle = self.enter()?;
         // SAFETY: only a created reference has `destroy` set, and taking it keeps `drop` from doing this again.
-        self.destroy
-            .take()
-            .map_or(Ok(()), |destroy| super::named("cuTexRefDestroy", unsafe { destroy(handle) }))
+        self.destroy.take().map_or(Ok(()), |destroy| named("cuTexRefDestroy", unsafe { destroy(handle) }))
     }
 
     pub fn set(&mut self, step: Step) -> Result<()> {

@@ -5,18 +5,14 @@ use std::sync::Arc;
 
 use cudarc::driver::sys::{CUdeviceptr, CUevent};
 use cudarc::driver::{
-    CudaContext, CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice,
-    SyncOnDrop,
+    CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice, SyncOnDrop,
 };
 
-use super::call;
-use super::stream::Stream;
-use crate::state::uses::Access;
+use crate::sealed::Sealed;
 use crate::vocabulary::Plain;
-use crate::{Result, Sealed};
 
 /// A slice or view of cudarc's. Other crates cannot name it, because `DevicePtr` is safe to implement falsely.
-pub trait DeviceMemory {
+pub trait AnySlice {
     /// The stream that the memory will be freed on.
     fn home(&self) -> &Arc<CudaStream>;
     /// The length in bytes.
@@ -26,15 +22,15 @@ pub trait DeviceMemory {
 }
 
 /// A slice or mutable view of cudarc's.
-pub trait DeviceMemoryMut: DeviceMemory {
-    /// Like [`DeviceMemory::settle_read`], for cudarc's readers too.
+pub trait AnySliceMut: AnySlice {
+    /// Like [`AnySlice::settle_read`], for cudarc's readers too.
     fn settle_write(&mut self, stream: &CudaStream) -> Settled;
 }
 
 macro_rules! readable {
     ($($memory:ty),*) => {$(
         impl<T> Sealed for $memory {}
-        impl<T> DeviceMemory for $memory {
+        impl<T> AnySlice for $memory {
             fn home(&self) -> &Arc<CudaStream> {
                 DeviceSlice::stream(self)
             }
@@ -42,7 +38,7 @@ macro_rules! readable {
                 DeviceSlice::num_bytes(self)
             }
             fn settle_read(&self, stream: &CudaStream) -> Settled {
-                Settled::new(self.device_ptr(stream), Access::Read)
+                Settled::new(self.device_ptr(stream))
             }
         }
     )*};
@@ -51,9 +47,9 @@ readable!(CudaSlice<T>, CudaView<'_, T>, CudaViewMut<'_, T>);
 
 macro_rules! writable {
     ($($memory:ty),*) => {$(
-        impl<T> DeviceMemoryMut for $memory {
+        impl<T> AnySliceMut for $memory {
             fn settle_write(&mut self, stream: &CudaStream) -> Settled {
-                Settled::new(self.device_ptr_mut(stream), Access::Write)
+                Settled::new(self.device_ptr_mut(stream))
             }
         }
     )*};
@@ -65,46 +61,28 @@ writable!(CudaSlice<T>, CudaViewMut<'_, T>);
 pub struct Settled {
     pub(crate) address: CUdeviceptr,
     /// What cudarc's later conflicting uses wait for, or null.
-    event: CUevent,
-    access: Access,
+    pub(crate) event: CUevent,
 }
 
 impl Settled {
     /// cudarc's guard would record the event when dropped, but it borrows the stream, which the memory owns.
-    fn new((address, mut guard): (CUdeviceptr, SyncOnDrop<'_>), access: Access) -> Self {
+    fn new((address, mut guard): (CUdeviceptr, SyncOnDrop<'_>)) -> Self {
         let SyncOnDrop::Record(target) = &mut guard else { unreachable!("only host memory is waited for") };
         let event = target.take().map_or(ptr::null_mut(), |(event, _)| event.cu_event());
-        Self { address, event, access }
-    }
-
-    /// Makes cudarc's later conflicting uses follow all that is queued on `stream`. `context` is the memory's.
-    pub(super) fn publish(self, stream: Stream<'_>, context: &Arc<CudaContext>) -> Result<()> {
-        if self.event.is_null() || !context.is_managing_stream_synchronization() {
-            return Ok(());
-        }
-        stream.continued_in(context, |stream| {
-            if self.access == Access::Read {
-                // cudarc has one event for all readers, which must go on standing for the one before.
-                // SAFETY: the borrowed memory owns the event.
-                unsafe { stream.wait_for_raw(self.event) }?;
-            }
-            let stream = stream.enter()?;
-            // SAFETY: the stream and the event are alive, and of one context.
-            unsafe { call!(cuEventRecord(self.event, stream)) }
-        })
+        Self { address, event }
     }
 }
 
 /// A borrow of cudarc's memory.
-pub enum DeviceRange<'a> {
+pub enum SliceBorrow<'a> {
     /// To read.
-    Shared(&'a dyn DeviceMemory),
+    Shared(&'a dyn AnySlice),
     /// To write.
-    Exclusive(&'a mut dyn DeviceMemoryMut),
+    Exclusive(&'a mut dyn AnySliceMut),
 }
 
-impl<'a> DeviceRange<'a> {
-    pub(crate) fn memory(&self) -> &dyn DeviceMemory {
+impl<'a> SliceBorrow<'a> {
+    pub(crate) fn memory(&self) -> &dyn AnySlice {
         match self {
             Self::Shared(memory) => *memory,
             Self::Exclusive(memory) => *memory,
@@ -113,7 +91,7 @@ impl<'a> DeviceRange<'a> {
 
     /// Also returns the home stream, whose borrow keeps the memory's.
     #[inline]
-    pub(super) fn settle(self, stream: &CudaStream) -> (Settled, &'a Arc<CudaStream>) {
+    pub(crate) fn settle(self, stream: &CudaStream) -> (Settled, &'a Arc<CudaStream>) {
         match self {
             Self::Shared(memory) => (memory.settle_read(stream), memory.home()),
             Self::Exclusive(memory) => (memory.settle_write(stream), memory.home()),

@@ -1,21 +1,19 @@
-//! The public functions whose soundness rests on the caller.
+//! Handles that other code made, and bindings that outlive their borrows.
 
 use std::sync::Arc;
 
 use cudarc::driver::CudaContext;
-use cudarc::driver::sys::{self, CUarray, CUsurfref, CUtexref};
+use cudarc::driver::sys::{CUarray, CUsurfref, CUtexref};
 
-use super::allocation::{Allocation, Memory, array_descriptor};
-use super::context::Context;
-use super::reference::{Keeper, Reference};
-use super::{call, convert, object};
-use crate::check::extent::ArrayPlan;
+use super::storage::array::CudaArray;
+use super::view::surface_ref::{SurfaceBinding, SurfaceRef};
+use super::view::texture_ref::{InModule, TextureBinding, TextureRef};
+use crate::error::Result;
+use crate::memory::allocation::Allocation;
 use crate::rules::{StoredAs, UsageFor};
-use crate::storage::CudaArray;
-use crate::view::stand_in::StandIn;
-use crate::view::{InModule, SurfaceBinding, SurfaceRef, TextureBinding, TextureRef};
+use crate::sync::context::Context;
+use crate::sys::reference::{Keeper, Reference};
 use crate::vocabulary::ArrayShape;
-use crate::{Error, Result};
 
 impl<T, S, U> CudaArray<T, S, U> {
     /// Uses an array that other code made, such as a mapped graphics resource. It is not destroyed on drop.
@@ -35,41 +33,9 @@ impl<T, S, U> CudaArray<T, S, U> {
         S: ArrayShape,
         U: UsageFor<S>,
     {
-        let context = Context::of(context)?;
-        context.enter()?;
-        let plan =
-            ArrayPlan { format: T::STORED, shape: S::KIND, size: [1; 3], usage: U::FLAGS, levels: None };
-        let expected = array_descriptor(&plan);
-        let mut found = expected;
-        // SAFETY: the caller vouches for the array, and the out-pointer is valid.
-        unsafe { call!(cuArray3DGetDescriptor_v2(&mut found, array)) }?;
-
-        let differs = |property, found, expected| Err(Error::ForeignArray { property, found, expected });
-        let format = convert::format_from_driver("cuArray3DGetDescriptor", found.Format, found.NumChannels)?;
-        let shape_flags = sys::CUDA_ARRAY3D_LAYERED | sys::CUDA_ARRAY3D_CUBEMAP;
-        let shape = |array: sys::CUDA_ARRAY3D_DESCRIPTOR| {
-            (array.Height > 0, array.Depth > 0, array.Flags & shape_flags)
-        };
-        let size = [found.Width, found.Height, found.Depth];
-        if found.Flags & sys::CUDA_ARRAY3D_SPARSE != 0 {
-            Err(Error::SparseArray)
-        } else if format != T::STORED {
-            differs("texel type", format.to_string(), T::STORED.to_string())
-        } else if shape(found) != shape(expected) {
-            differs("shape", format!("{size:?} with flags {:#x}", found.Flags), format!("{:?}", S::KIND))
-        } else if found.Flags & expected.Flags != expected.Flags {
-            differs("usage", format!("flags {:#x}", found.Flags), format!("{:?}", U::FLAGS))
-        } else {
-            let (driver_size, size) = (size, size.map(|length| length.max(1)));
-            let mut allocation =
-                Allocation::new(context.clone(), format, S::KIND, size, Memory::Foreign(array));
-            if StandIn::is_needed(S::KIND, size)
-                && !object::is_outside_any_chain(&context.cuda, array, driver_size)?
-            {
-                allocation.stand_ins = Box::new([StandIn::default()]);
-            }
-            Ok(Self::new(allocation.with_surfaces(U::FLAGS.load_store)))
-        }
+        // SAFETY: the caller promises the same.
+        unsafe { Allocation::foreign(Context::of(context)?, array, T::STORED, S::KIND, U::FLAGS) }
+            .map(Self::new)
     }
 }
 

@@ -1,16 +1,22 @@
 //! Kernel arguments that texref neither orders nor keeps alive, for graphs.
 
+use std::fmt;
 use std::marker::PhantomData;
-use std::{fmt, mem};
 
 use cudarc::driver::DeviceRepr;
 
-use super::DeviceHandle;
-use crate::kernel::Sampling;
-use crate::{
-    CudaPitched, DeviceSliceExt, FilterMode, OwnedTexture, PitchedPointer, ReadMode, Result, Storage,
-    SurfaceObject, TableView, Texture, TextureObject, TextureTable,
-};
+use super::owned::table::{TableView, TextureTable};
+use super::owned::texture::OwnedTexture;
+use super::storage::pitched::CudaPitched;
+use super::storage::slices::DeviceSliceExt;
+use super::storage::traits::Storage;
+use super::view::arguments::DeviceHandle;
+use super::view::object::{SurfaceObject, TextureObject};
+use super::view::pointer::PitchedPointer;
+use crate::declaration::Texture;
+use crate::error::Result;
+use crate::kernel::sampling::Sampling;
+use crate::vocabulary::{FilterMode, ReadMode};
 
 /// A kernel argument that borrows nothing, and that a capturing stream takes. It stands for a `View` in the launches
 /// of `kernels!` and of cudarc.
@@ -76,8 +82,7 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
     #[allow(clippy::type_complexity)]
     pub unsafe fn untracked(&self) -> Result<Untracked<TextureObject<'static, V, S, C, L, G>>> {
         let (device, in_use) = self.handle()?;
-        // A forgotten marker keeps the object for as long as the storage.
-        mem::forget(in_use);
+        in_use.make_permanent();
         // The value must stay a bare handle, which programs put in structs. Only a `Buffer` reads the offset, and an
         // owned texture is never one, so that field carries the read mode to the launch's check.
         Ok(Untracked::new(DeviceHandle { offset: self.descriptor().sampler.read as u32, ..device }))

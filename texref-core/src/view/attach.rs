@@ -4,25 +4,26 @@
 
 use cudarc::driver::CudaContext;
 
-use super::stand_in::StandIn;
-use crate::check::linear::{self, Offset};
-use crate::driver::DeviceHandle;
-use crate::driver::allocation::{Allocation, Part};
-use crate::driver::claim::{Claim, Ticket};
-use crate::driver::context::Context;
-use crate::driver::loan::Loan;
-use crate::driver::slice::{DeviceMemory, DeviceRange};
-use crate::driver::stream::Stream;
-use crate::state::objects::InUse;
-use crate::state::reference::BoundMemory;
-use crate::state::uses::Access;
-use crate::storage::{Source, SourceKind};
+use super::level_copy;
+use super::storage::{ErasedStorage, StorageKind};
+use crate::descriptor::Descriptor;
+use crate::error::{Error, Result};
+use crate::memory::storage_use::{MemoryUse, StorageUse};
+use crate::plan::linear::{self, Offset};
+use crate::plan::object_cache::InUse;
+use crate::plan::rebind::BoundMemory;
+use crate::plan::sampler_state::{Resource, SamplerState};
+use crate::plan::uses::Access;
+use crate::sync::context::Context;
+use crate::sync::slice_use::SliceUse;
+use crate::sync::stream::Stream;
+use crate::sys::slice::{AnySlice, SliceBorrow};
+use crate::typed::view::arguments::DeviceHandle;
 use crate::vocabulary::{FilterMode, Format, Size};
-use crate::{Descriptor, Error, Resource, Result, SamplerState};
 
 /// Storage claimed on a stream. Drop it after a launch, or give its claim to a view.
 pub(crate) struct Attachment<'a> {
-    pub claim: Claim<'a>,
+    pub claim: MemoryUse<'a>,
     pub memory: BoundMemory,
     /// The size of the first level.
     pub size: Size,
@@ -42,25 +43,28 @@ impl<'a> Attachment<'a> {
     #[inline(always)]
     pub fn texture(
         stream: Stream<'a>,
-        source: Source<'a>,
+        source: ErasedStorage<'a>,
         descriptor: &Descriptor,
         offset: Offset,
     ) -> Result<(Self, SamplerState)> {
         let levels = match source.0 {
-            SourceKind::Owned(allocation, part) => allocation.levels(part).len(),
+            StorageKind::Owned(allocation, part) => allocation.levels(part).len(),
             _ => 1,
         };
         let sampler = SamplerState::new(descriptor, levels)?;
         let attachment = match source.0 {
-            SourceKind::Owned(allocation, part) => {
-                let attachment = Self::owned(stream, source, Access::Read)?;
-                match allocation.stand_in(part) {
-                    Some(stand_in) => attachment.through(stand_in, stream, allocation, part),
-                    None => Ok(attachment),
+            StorageKind::Owned(allocation, part) => {
+                let mut attachment = Self::owned(stream, source, Access::Read)?;
+                if let (Some(copy), MemoryUse::Storage(reading)) =
+                    (allocation.level_copy(part), &attachment.claim)
+                {
+                    level_copy::renew(copy, reading)?;
+                    attachment.memory.resource = allocation.sampled_resource(part);
                 }
+                Ok(attachment)
             }
-            SourceKind::Buffer(memory) => Self::buffer(stream, memory, descriptor.format, offset),
-            SourceKind::Pitched { memory, extent, pitch } => {
+            StorageKind::Buffer(memory) => Self::buffer(stream, memory, descriptor.format, offset),
+            StorageKind::Pitched { memory, extent, pitch } => {
                 Self::pitched(stream, memory, descriptor.format, extent, pitch)
             }
         };
@@ -69,14 +73,14 @@ impl<'a> Attachment<'a> {
 
     /// Claims texref's own storage, which is exclusively borrowed if it is written.
     #[inline(always)]
-    pub fn owned(stream: Stream<'a>, source: Source<'a>, access: Access) -> Result<Self> {
-        let SourceKind::Owned(allocation, part) = source.0 else {
+    pub fn owned(stream: Stream<'a>, source: ErasedStorage<'a>, access: Access) -> Result<Self> {
+        let StorageKind::Owned(allocation, part) = source.0 else {
             unreachable!("only textures read cudarc's slices")
         };
         same_context(stream, "storage", &allocation.context.cuda)?;
         let levels = allocation.levels(part);
         Ok(Self {
-            claim: Claim::Owned(Ticket::new(stream, allocation, part, access)?),
+            claim: MemoryUse::Storage(StorageUse::new(stream, allocation, part, access)?),
             memory: BoundMemory { resource: allocation.resource(part), storage_id: Some(allocation.id) },
             size: allocation.level_size(levels.start),
             levels: levels.len(),
@@ -84,47 +88,35 @@ impl<'a> Attachment<'a> {
         })
     }
 
-    #[cold]
-    fn through(mut self, copy: &StandIn, stream: Stream<'_>, chain: &Allocation, part: Part) -> Result<Self> {
-        copy.renew(stream, chain, chain.levels(part).start)?;
-        self.memory.resource = copy.resource();
-        Ok(self)
-    }
-
-    fn buffer(
-        stream: Stream<'a>,
-        memory: &'a dyn DeviceMemory,
-        format: Format,
-        policy: Offset,
-    ) -> Result<Self> {
-        let (loan, context) = borrow(stream, memory)?;
+    fn buffer(stream: Stream<'a>, memory: &'a dyn AnySlice, format: Format, policy: Offset) -> Result<Self> {
+        let (slice, context) = borrow(stream, memory)?;
         let length = memory.bytes() / format.size();
-        let offset = linear::buffer(loan.address(), length, format, policy, context.limits())?;
+        let offset = linear::buffer(slice.address(), length, format, policy, context.limits())?;
         let skipped = offset * format.size();
         let resource = Resource::Linear {
-            address: loan.address() - skipped as u64,
+            address: slice.address() - skipped as u64,
             format,
             bytes: skipped + memory.bytes(),
         };
-        Ok(Self::lent(loan, resource, [length, 1, 1], offset))
+        Ok(Self::over_slice(slice, resource, [length, 1, 1], offset))
     }
 
     fn pitched(
         stream: Stream<'a>,
-        memory: &'a dyn DeviceMemory,
+        memory: &'a dyn AnySlice,
         format: Format,
         extent: [usize; 2],
         pitch: usize,
     ) -> Result<Self> {
-        let (loan, context) = borrow(stream, memory)?;
-        let (address, size) = (loan.address(), [extent[0], extent[1], 1]);
+        let (slice, context) = borrow(stream, memory)?;
+        let (address, size) = (slice.address(), [extent[0], extent[1], 1]);
         linear::pitched(address, size, pitch, context.limits())?;
-        Ok(Self::lent(loan, Resource::Pitched { address, format, extent, pitch }, size, 0))
+        Ok(Self::over_slice(slice, Resource::Pitched { address, format, extent, pitch }, size, 0))
     }
 
-    fn lent(loan: Loan<'a>, resource: Resource, size: Size, offset: usize) -> Self {
+    fn over_slice(slice: SliceUse<'a>, resource: Resource, size: Size, offset: usize) -> Self {
         Self {
-            claim: Claim::Lent(loan),
+            claim: MemoryUse::Slice(slice),
             memory: BoundMemory { resource, storage_id: None },
             size,
             levels: 1,
@@ -135,12 +127,12 @@ impl<'a> Attachment<'a> {
     /// A texture object, or without a sampler a surface object. Hold the marker until the launch is queued.
     #[inline(always)]
     pub fn object(&mut self, sampler: Option<&SamplerState>) -> Result<(DeviceHandle, InUse)> {
-        let (handle, in_use) = match (&mut self.claim, sampler) {
-            (Claim::Owned(ticket), Some(sampler)) => ticket.allocation.texture(ticket.part, sampler)?,
-            (Claim::Owned(Ticket { allocation, part, .. }), None) => {
-                (allocation.surface(allocation.levels(*part).start)?, InUse::default())
+        let (handle, in_use) = match &mut self.claim {
+            MemoryUse::Storage(storage) => {
+                let (allocation, part) = storage.memory();
+                allocation.object(part, sampler)?
             }
-            (Claim::Lent(loan), _) => (loan.object(self.memory.resource, sampler)?, InUse::default()),
+            MemoryUse::Slice(slice) => (slice.object(self.memory.resource, sampler)?, InUse::default()),
         };
         Ok((device_handle(handle, self.size, self.levels, self.offset, sampler), in_use))
     }
@@ -161,7 +153,7 @@ pub(crate) fn device_handle(
     DeviceHandle { handle, extent, levels, offset, point_filter }
 }
 
-fn borrow<'a>(stream: Stream<'a>, memory: &'a dyn DeviceMemory) -> Result<(Loan<'a>, Context)> {
+fn borrow<'a>(stream: Stream<'a>, memory: &'a dyn AnySlice) -> Result<(SliceUse<'a>, Context)> {
     same_context(stream, "slice", memory.home().context())?;
-    Ok((Loan::new(stream, DeviceRange::Shared(memory))?, Context::of(stream.context())?))
+    Ok((SliceUse::new(stream, SliceBorrow::Shared(memory))?, Context::of(stream.context())?))
 }

@@ -1,23 +1,12 @@
-//! Views: objects and bindings, which borrow storage for one stream.
-
-pub(crate) mod attach;
-mod object;
-mod pointer;
-pub(crate) mod stand_in;
-mod surface_ref;
-mod texture_ref;
+//! What a view holds besides its borrow.
 
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 
-pub use self::object::{SurfaceObject, TextureObject};
-pub use self::pointer::PitchedPointer;
-pub use self::surface_ref::{SurfaceBinding, SurfaceRef};
-pub use self::texture_ref::{BorderValue, Created, InModule, TextureBinding, TextureRef};
-use crate::Sealed;
-use crate::driver::loan::Loan;
+use crate::sealed::Sealed;
+use crate::sync::slice_use::SliceUse;
 
 /// A view's stream. It is not `Send`, because the per-thread stream is another stream on another thread.
 #[derive(Clone, Copy, Debug)]
@@ -32,31 +21,31 @@ impl<'a> ViewStream<'a> {
     }
 }
 
-/// What a view holds besides its borrow: [`Kept`] or [`OnLoan`].
-pub trait Hold<'a>: Sealed {
+/// What a view holds besides its borrow: [`NoGuard`] or [`SliceGuard`].
+pub trait ViewGuard<'a>: Sealed {
     #[doc(hidden)]
-    fn new(loan: Option<Loan<'a>>) -> Self;
+    fn new(slice: Option<SliceUse<'a>>) -> Self;
 }
 
 /// A view of texref's own storage holds nothing, so its borrow ends at its last use.
 #[derive(Debug)]
-pub struct Kept;
+pub struct NoGuard;
 
-impl Sealed for Kept {}
-impl<'a> Hold<'a> for Kept {
+impl Sealed for NoGuard {}
+impl<'a> ViewGuard<'a> for NoGuard {
     #[inline]
-    fn new(_: Option<Loan<'a>>) -> Self {
+    fn new(_: Option<SliceUse<'a>>) -> Self {
         Self
     }
 }
 
 /// A view of a cudarc slice borrows it until the view is dropped, which orders the slice's later uses and its
 /// release after the view's launches.
-pub struct OnLoan<'a>(#[allow(dead_code, reason = "held only to be dropped")] Option<Loan<'a>>);
+pub struct SliceGuard<'a>(#[allow(dead_code, reason = "held only to be dropped")] Option<SliceUse<'a>>);
 
-impl Sealed for OnLoan<'_> {}
-impl<'a> Hold<'a> for OnLoan<'a> {
-    fn new(loan: Option<Loan<'a>>) -> Self {
-        Self(loan)
+impl Sealed for SliceGuard<'_> {}
+impl<'a> ViewGuard<'a> for SliceGuard<'a> {
+    fn new(slice: Option<SliceUse<'a>>) -> Self {
+        Self(slice)
     }
 }

@@ -1,63 +1,50 @@
-//! Private copies of mip levels that a texture cannot read where they are.
+//! Renews the private copy of a mip level that a texture cannot read where it is.
 //!
-//! Given one level of a layered or cube chain, the driver takes its layers to follow each other. In memory the other
-//! levels lie between them, so a texture reads those instead. Surfaces and copies get it right.
-//!
-//! A use of the copy counts as a read of its level, so the copy has no uses of its own.
+//! A texture over the copy counts as a read of the level, which orders it against later writes and the drop.
 
-use std::sync::{Mutex, OnceLock};
+use crate::copy::device;
+use crate::copy::device_box::DeviceBox;
+use crate::error::Result;
+use crate::memory::allocation::{Allocation, LevelCopy, Part};
+use crate::memory::storage_use::StorageUse;
+use crate::plan::direction::Direction;
+use crate::plan::extent::ArrayPlan;
+use crate::plan::layout::Layout;
+use crate::plan::uses::Access;
+use crate::sys::lock::lock;
+use crate::vocabulary::UsageFlags;
 
-use crate::check::extent::ArrayPlan;
-use crate::copy::{self, Area};
-use crate::driver::allocation::{Allocation, Part};
-use crate::driver::event::Event;
-use crate::driver::lock;
-use crate::driver::stream::Stream;
-use crate::state::uses::Queue;
-use crate::vocabulary::{ShapeKind, Size, UsageFlags};
-use crate::{Resource, Result};
-
-/// A plain array that follows one level.
-#[derive(Default)]
-pub(crate) struct StandIn {
-    array: OnceLock<Allocation>,
-    /// How often the level had been written when it was last copied, and an event behind that copy.
-    copied: Mutex<Option<(u64, Event)>>,
-}
-
-impl StandIn {
-    /// Whether a texture would misread the levels of a chain of several.
-    pub fn is_needed(shape: ShapeKind, [_, _, layers]: Size) -> bool {
-        (shape.is_layered() || shape.is_cube()) && layers > 1
-    }
-
-    /// The array, after it has been renewed once.
-    pub fn resource(&self) -> Resource {
-        self.array.get().expect("renewed before it is read").resource(Part::Level(0))
-    }
-
-    /// Brings the array up to date for `stream`, on which the level is claimed to read.
-    ///
-    /// Other code's array may have been written unseen, so it is copied each time. A kernel that is reading the copy
-    /// meanwhile is reading the level too, so the texels are rewritten as they are.
-    #[cold]
-    pub fn renew(&self, stream: Stream<'_>, chain: &Allocation, level: usize) -> Result<()> {
-        let (mut copied, writes) = (lock(&self.copied), chain.writes(level));
-        if let Some((_, copy)) = copied.as_ref().filter(|(after, _)| *after == writes && !chain.is_foreign())
-        {
-            return stream.wait(copy);
+/// Brings `copy` up to date on the stream that is reading its level.
+///
+/// Other code's array may have been written unseen, so it is copied each time. A kernel that is reading the copy
+/// meanwhile is reading the level too, so the texels are rewritten as they are.
+#[cold]
+pub(super) fn renew(copy: &LevelCopy, reading: &StorageUse<'_>) -> Result<()> {
+    let (chain @ &Allocation { format, shape, ref context, .. }, part) = reading.memory();
+    let (mut copied_after, level) = (lock(&copy.copied_after), chain.levels(part).start);
+    let array = match copy.array.get() {
+        Some(array) => array,
+        None => {
+            let plan = ArrayPlan {
+                format,
+                shape,
+                size: chain.level_size(level),
+                usage: UsageFlags::default(),
+                levels: None,
+            };
+            let array = Allocation::array(context.clone(), &plan)?;
+            copy.array.get_or_init(|| array)
         }
-        let array = match self.array.get() {
-            Some(array) => array,
-            None => {
-                let (&Allocation { format, shape, .. }, size) = (chain, chain.level_size(level));
-                let plan = ArrayPlan { format, shape, size, usage: UsageFlags::default(), levels: None };
-                let array = Allocation::array(chain.context.clone(), &plan)?;
-                self.array.get_or_init(|| array)
-            }
-        };
-        copy::between(stream, Area::whole(chain, level), Area::whole(array, 0))?;
-        *copied = Some((writes, stream.mark()?));
-        Ok(())
+    };
+    let writes = Some(chain.writes(level)).filter(|_| !chain.is_foreign());
+    let access = if writes.is_some() && writes == *copied_after { Access::Read } else { Access::Write };
+    // Even a copy that is current may still be under way on another stream.
+    let target = StorageUse::new(reading.stream(), array, Part::Level(0), access)?;
+    if access == Access::Write {
+        let [from, to] = [reading, &target].map(DeviceBox::of_storage);
+        device::copy(context, Direction::Upload, from, Layout::Texels, to)?;
+        reading.stream().confirm()?;
+        *copied_after = writes;
     }
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! What a fetch outside the texture returns.
 
 use super::markers;
-use crate::Sealed;
+use crate::sealed::Sealed;
 
 markers! {
     /// Outside the storage, use the nearest texel. The default address mode, and a surface's `boundary`.

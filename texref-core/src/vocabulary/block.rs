@@ -2,9 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Format, Plain, ScalarKind, Size, Texel, Values, markers, refuses_other_types};
-use crate::Sealed;
+use super::shape::Size;
+use super::texel::{Format, Plain, ScalarKind, Values, refuses_other_types};
+use super::{Texel, markers};
 use crate::rules::{Floats, ReadFor};
+use crate::sealed::Sealed;
 
 /// The texels along each side of a block.
 pub(crate) const BLOCK_SIDE: usize = 4;

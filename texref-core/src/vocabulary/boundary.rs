@@ -1,7 +1,7 @@
 //! What a surface access outside the array does.
 
 use super::{Clamp, markers};
-use crate::Sealed;
+use crate::sealed::Sealed;
 
 markers! {
     /// An access outside the surface stops the kernel, and with it the context. The default.

@@ -1,7 +1,7 @@
 //! The range of a texture's coordinates.
 
 use super::markers;
-use crate::Sealed;
+use crate::sealed::Sealed;
 
 markers! {
     /// Coordinates count texels: the first texel spans `0.0..1.0`, with its centre at `0.5`. The default.

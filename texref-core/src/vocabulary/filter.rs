@@ -1,7 +1,9 @@
 //! Blending between texels, and between mip levels.
 
 use super::markers;
-use crate::{CudaArray, CudaMipmappedArray, Sealed};
+use crate::sealed::Sealed;
+use crate::typed::storage::array::CudaArray;
+use crate::typed::storage::mipmapped::CudaMipmappedArray;
 
 markers! {
     /// Read the one texel, or the one level, that the coordinate falls in. The default filter.

@@ -28,7 +28,7 @@ macro_rules! markers {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         pub struct $name;
-        impl $crate::Sealed for $name {}
+        impl $crate::sealed::Sealed for $name {}
     )*};
 }
 pub(crate) use markers;

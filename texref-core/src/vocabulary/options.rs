@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{Gather, Sampled, markers};
-use crate::Sealed;
+use crate::sealed::Sealed;
 
 markers! {
     /// The option has its default.

@@ -1,7 +1,8 @@
 //! How stored texels become the values that a kernel sees.
 
-use super::{Format, Plain, Values, markers};
-use crate::Sealed;
+use super::markers;
+use super::texel::{Format, Plain, Values};
+use crate::sealed::Sealed;
 
 markers! {
     /// Read texels as stored, with `f16` widened to `f32`. The default, as in CUDA C++.

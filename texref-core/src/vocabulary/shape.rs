@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Debug, Display};
 
-use super::{Axes, markers};
-use crate::Sealed;
+use super::address::Axes;
+use super::markers;
+use crate::sealed::Sealed;
 
 markers! {
     /// One row. Its extent is `[width]`.

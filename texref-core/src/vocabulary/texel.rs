@@ -7,7 +7,7 @@ use cudarc::driver::{DeviceRepr, ValidAsZeroBits};
 use half::{bf16, f16};
 
 use super::{Compression, PerTexel};
-use crate::Sealed;
+use crate::sealed::Sealed;
 
 /// The type of one channel, at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

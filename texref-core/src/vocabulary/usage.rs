@@ -1,7 +1,7 @@
 //! What an array is made for.
 
 use super::markers;
-use crate::Sealed;
+use crate::sealed::Sealed;
 
 markers! {
     /// The array is read through textures, and written by copies. The default usage.

@@ -3,14 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use cudarc::driver::LaunchConfig;
 
-use super::{CHUNK, Program, geometry};
-use crate::Result;
-use crate::copy::Layout;
-use crate::driver::builtin;
-use crate::driver::context::Context;
-use crate::driver::stream::Stream;
-use crate::driver::transfer::OnDevice;
-use crate::vocabulary::Size;
+use super::loader;
+use super::program::{Program, geometry};
+use crate::copy::device_box::{DeviceBox, Start};
+use crate::error::Result;
+use crate::plan::layout::Layout;
+use crate::plan::route::CHUNK;
+use crate::sync::context::Context;
 
 const THREADS: usize = 256;
 
@@ -50,76 +49,75 @@ struct Job {
 // copy.cu asserts the same.
 static_assertions::assert_eq_size!(Job, [u8; 120]);
 
-#[derive(Clone, Copy)]
-pub(crate) enum Source<'a> {
-    Memory(OnDevice<'a>, Layout),
-    Texel(&'a [u8]),
+/// Queues a copy between two boxes that are open to the kernels of the stream's `context`. If the layout is RGB, that is
+/// the linear side with the smaller texels.
+///
+/// If `is_wide`, a surface access may be a whole chunk. Two arrays then start equally far into one.
+#[inline(always)]
+pub(crate) fn copy(
+    context: &Context,
+    from: DeviceBox<'_>,
+    to: DeviceBox<'_>,
+    layout: Layout,
+    is_wide: bool,
+) -> Result<()> {
+    assert!(from.matches(to));
+    let (texel_bytes, mut constant) = (from.texel_bytes().max(to.texel_bytes()), [0; CHUNK]);
+    if let Layout::Rgb { alpha } = layout {
+        constant[..alpha.len()].copy_from_slice(&alpha);
+    }
+    queue(context, side(context, from, texel_bytes)?, constant, to, texel_bytes, is_wide)
 }
 
-/// A box to move between claimed memory of one context. Its arrays allow surfaces.
-pub(crate) struct Move<'a> {
-    pub from: Source<'a>,
-    pub to: (OnDevice<'a>, Layout),
-    pub size: Size,
-    pub texel_bytes: usize,
-    /// Whether a surface access may be a whole chunk. Two arrays then start equally far into one.
-    pub is_wide: bool,
+/// Queues a fill of such a box.
+#[inline(always)]
+pub(crate) fn fill(context: &Context, to: DeviceBox<'_>, texel: &[u8], is_wide: bool) -> Result<()> {
+    let constant = std::array::from_fn(|byte| texel[byte % texel.len()]);
+    queue(context, Side { kind: CONSTANT, ..Side::default() }, constant, to, to.texel_bytes(), is_wide)
 }
 
-impl Move<'_> {
-    #[inline(always)]
-    pub fn queue(&self, stream: Stream<'_>, context: &Context) -> Result<()> {
-        let &Self { size: [width, height, depth], texel_bytes, .. } = self;
-        let mut constant = [0; CHUNK];
-        let from = match self.from {
-            Source::Memory(memory, layout) => {
-                if let Layout::Rgb { alpha } = layout {
-                    constant[..alpha.len()].copy_from_slice(&alpha);
-                }
-                self.side(memory, layout)?
-            }
-            Source::Texel(texel) => {
-                constant = std::array::from_fn(|byte| texel[byte % texel.len()]);
-                Side { kind: CONSTANT, ..Side::default() }
-            }
-        };
-        let to = self.side(self.to.0, self.to.1)?;
+#[inline(always)]
+fn side(context: &Context, side: DeviceBox<'_>, texel_bytes: usize) -> Result<Side> {
+    assert!(side.is_open_to_kernels(&context.cuda) && texel_bytes.is_power_of_two() && texel_bytes <= CHUNK);
+    Ok(match side.start() {
+        Start::Array { allocation, level, origin } => {
+            let (handle, origin) = (allocation.surface(level)?, origin.map(|index| index as u32));
+            Side { handle, origin, kind: geometry(allocation.shape), ..Side::default() }
+        }
+        Start::Linear { address, strides, .. } => {
+            let kind = if side.texel_bytes() == texel_bytes { LINEAR } else { RGB };
+            assert!(kind == LINEAR || 4 * side.texel_bytes() == 3 * texel_bytes);
+            let (row_pitch, slice_pitch) = (strides.row as u64, strides.slice as u64);
+            Side { handle: address, row_pitch, slice_pitch, origin: [0; 3], kind }
+        }
+    })
+}
 
-        // Linear sides have no origin, and take any alignment.
-        let in_texels = |bytes: usize| bytes >> texel_bytes.trailing_zeros();
-        let to_boundary = (from.origin[0].max(to.origin[0]) as usize).wrapping_neg() % CHUNK;
-        let head = if self.is_wide { in_texels(to_boundary).min(width) } else { width };
-        let chunks = (width - head) * texel_bytes / CHUNK;
-        let threads_in_row = width - in_texels(chunks * CHUNK) + chunks;
-        // The device's limits keep each of these far below 2^32.
-        let [head, chunks, threads_in_row, height, depth, texel_bytes] =
-            [head, chunks, threads_in_row, height, depth, texel_bytes].map(|count| count as u32);
-        let job = Job { from, to, constant, head, chunks, threads_in_row, height, depth, texel_bytes };
-        let block_width = if to.kind < LINEAR { BLOCK_WIDTH_TO_ARRAY } else { BLOCK_WIDTH_TO_ROWS };
-        builtin::launch(
-            stream,
-            context,
-            Program::Copy,
-            cover([threads_in_row, height, depth], block_width),
-            &job,
-        )
-    }
-
-    #[inline(always)]
-    fn side(&self, memory: OnDevice<'_>, layout: Layout) -> Result<Side> {
-        Ok(match memory {
-            OnDevice::Array { allocation, level, origin: [x, y, z] } => {
-                let handle = allocation.surface(level)?;
-                let origin = [x * self.texel_bytes, y, z].map(|index| index as u32);
-                Side { handle, origin, kind: geometry(allocation.shape), ..Side::default() }
-            }
-            OnDevice::Linear { address, strides, .. } => {
-                let (row_pitch, slice_pitch) = (strides.row as u64, strides.slice as u64);
-                let kind = if layout == Layout::Texels { LINEAR } else { RGB };
-                Side { handle: address, row_pitch, slice_pitch, origin: [0; 3], kind }
-            }
-        })
-    }
+/// `from` is a constant, or was made from a box that matches `target`.
+#[inline(always)]
+fn queue(
+    context: &Context,
+    from: Side,
+    constant: [u8; CHUNK],
+    target: DeviceBox<'_>,
+    texel_bytes: usize,
+    is_wide: bool,
+) -> Result<()> {
+    let (to, [width, height, depth]) = (side(context, target, texel_bytes)?, target.size());
+    // Linear sides have no origin, and take any alignment.
+    let in_texels = |bytes: usize| bytes >> texel_bytes.trailing_zeros();
+    let to_boundary = (from.origin[0].max(to.origin[0]) as usize).wrapping_neg() % CHUNK;
+    let head = if is_wide { in_texels(to_boundary).min(width) } else { width };
+    let chunks = (width - head) * texel_bytes / CHUNK;
+    let threads_in_row = width - in_texels(chunks * CHUNK) + chunks;
+    // The device's limits keep each of these far below 2^32.
+    let [head, chunks, threads_in_row, height, depth, texel_bytes] =
+        [head, chunks, threads_in_row, height, depth, texel_bytes].map(|count| count as u32);
+    let job = Job { from, to, constant, head, chunks, threads_in_row, height, depth, texel_bytes };
+    let block_width = if to.kind < LINEAR { BLOCK_WIDTH_TO_ARRAY } else { BLOCK_WIDTH_TO_ROWS };
+    let config = cover([threads_in_row, height, depth], block_width);
+    // SAFETY: the job covers exactly the two boxes, and the kernel ends each thread that lies outside it.
+    unsafe { loader::launch(context, target.stream(), Program::Copy, config, &job) }
 }
 
 /// A thread for each place of a box.

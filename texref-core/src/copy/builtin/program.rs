@@ -1,22 +1,11 @@
-//! texref's own kernels, and the jobs that they are given. Each `.ptx` is compiled from the `.cu` beside it.
-
-pub(crate) mod copy;
-pub(crate) mod mipmaps;
-mod passes;
-pub(crate) mod wide;
+//! The built-in kernels, and their PTX.
 
 use std::ffi::CStr;
-use std::sync::OnceLock;
 
-use crate::vocabulary::{Format, ScalarKind, ShapeKind};
-
-/// The widest access to a surface, in bytes.
-pub(crate) const CHUNK: usize = 16;
-/// The bytes that one chunk shrinks to in the next mip level. A thread makes such a group of texels at once.
-const GROUP: usize = CHUNK / 2;
+use crate::vocabulary::{Format, ShapeKind};
 
 /// A module with one kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Program {
     Copy,
     Mipmaps { format: Format, shape: ShapeKind, srgb: bool, all_even: bool },
@@ -46,29 +35,8 @@ impl Program {
     }
 }
 
-/// A value for each uncompressed format and shape, which is set once and then read without a lock.
-pub(crate) struct ByKind<T>([[[OnceLock<T>; SHAPES]; CHANNEL_COUNTS]; SCALARS]);
-
-const SHAPES: usize = ShapeKind::CubeLayered as usize + 1;
-/// One, two and four.
-const CHANNEL_COUNTS: usize = 3;
-const SCALARS: usize = ScalarKind::F32 as usize + 1;
-
-impl<T> Default for ByKind<T> {
-    fn default() -> Self {
-        Self(Default::default())
-    }
-}
-
-impl<T> ByKind<T> {
-    #[inline]
-    pub fn of(&self, format: Format, shape: ShapeKind) -> &OnceLock<T> {
-        &self.0[format.scalar as usize][format.channels / 2][shape as usize]
-    }
-}
-
 /// The `Geometry` of surface.cuh.
-fn geometry(shape: ShapeKind) -> u32 {
+pub(super) fn geometry(shape: ShapeKind) -> u32 {
     (if shape.is_cube() { ShapeKind::D2Layered } else { shape }) as u32
 }
 

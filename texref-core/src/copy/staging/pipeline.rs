@@ -1,4 +1,4 @@
-//! One staged copy: the caller's thread passes blocks between the workers and the bus, as the [`Ring`] allows.
+//! One staged copy: the caller's thread passes parts between the workers and the bus, as the [`Ring`] allows.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -8,37 +8,38 @@ use std::{iter, mem, thread};
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 
-use super::{Crew, Parcel, RING_BYTES};
-use crate::Result;
-use crate::copy::{Area, Blocks};
-use crate::driver::event::Event;
-use crate::driver::lock;
-use crate::driver::stream::Stream;
-use crate::driver::transfer::Direction;
-use crate::state::ring::Ring;
+use super::stager::{HostTask, RING_BYTES, Stager};
+use crate::copy::device_box::DeviceBox;
+use crate::copy::in_flight::queue_packed;
+use crate::error::Result;
+use crate::plan::direction::Direction;
+use crate::plan::ring::Ring;
+use crate::plan::split::Split;
+use crate::sync::stream::Stream;
+use crate::sys::event::Event;
+use crate::sys::lock::lock;
 
 /// A worker polls for this long before it sleeps, because waking it costs the caller's thread.
 const PATIENCE: Duration = Duration::from_micros(300);
 
-/// A block's number, its parcel and its cell.
-type Task<'a, P> = (usize, P, &'a mut [u8]);
+/// A part's number, its task and its cell.
+type Assignment<'a, P> = (usize, P, &'a mut [u8]);
 
 pub(super) fn run(
-    crew: &mut Crew,
-    stream: Stream<'_>,
+    stager: &mut Stager,
     direction: Direction,
-    area: Area<'_>,
-    blocks: Blocks,
-    mut parcels: impl Iterator<Item = impl Parcel>,
+    device: DeviceBox<'_>,
+    parts: Split,
+    mut host_tasks: impl Iterator<Item = impl HostTask>,
 ) -> Result<()> {
-    let (crew, area_of) = (&*crew, |run: Range<usize>| area.block(blocks.joined(run)));
-    let cell_bytes = area_of(0..1).bytes();
+    let (stager, box_of) = (&*stager, |run: Range<usize>| device.part(parts.joined(run)));
+    let cell_bytes = box_of(0..1).bytes();
     let cells = RING_BYTES / cell_bytes;
-    let mut ring = Ring::new(direction, blocks.count(), blocks.adjoining(), cells);
+    let mut ring = Ring::new(direction, parts.count(), parts.adjoining(), cells);
     let (to_workers, tasks) = crossbeam_channel::bounded(cells);
     let (finished, from_workers) = crossbeam_channel::bounded(cells);
-    crew.workers.in_place_scope(|scope| {
-        let mut bus = Bus { stream, in_transit: VecDeque::new(), is_idle: false };
+    stager.workers.in_place_scope(|scope| {
+        let mut bus = Bus { stream: device.stream(), in_transit: VecDeque::new(), is_idle: false };
         // Moved in, so that the workers are let go before the bus is waited for, also after an error.
         let (to_workers, mut are_asleep) = (to_workers, true);
         while !ring.is_finished() {
@@ -49,26 +50,26 @@ pub(super) fn run(
             } else if let Some(run) = ring.queue() {
                 let offset = ring.cell_of(run.start) * cell_bytes;
                 // SAFETY: the ring lends those cells to nobody until the copy has arrived, or the bus is dropped.
-                unsafe { crew.pages.queue(stream, direction, offset, area_of(run)) }?;
+                unsafe { queue_packed(&stager.pages, offset, direction, box_of(run)) }?;
                 bus.mark()?;
-            } else if let Some(block) = ring.hand_over() {
-                let offset = ring.cell_of(block) * cell_bytes;
-                // SAFETY: the crew is exclusively borrowed, and the ring leaves the cell alone until it is exchanged.
-                let cell = unsafe { crew.pages.part(offset..offset + area_of(block..block + 1).bytes()) };
-                let task = (block, parcels.next().expect("each block has a parcel"), cell);
-                to_workers.send(task).expect("the receiver outlives this");
+            } else if let Some(part) = ring.hand_over() {
+                let offset = ring.cell_of(part) * cell_bytes;
+                // SAFETY: the stager is exclusively borrowed, and the ring leaves the cell alone until it is exchanged.
+                let cell = unsafe { stager.pages.part(offset..offset + box_of(part..part + 1).bytes()) };
+                let assignment = (part, host_tasks.next().expect("each part has a task"), cell);
+                to_workers.send(assignment).expect("the receiver outlives this");
             } else if mem::take(&mut are_asleep) {
                 // Waking them all takes long, so the first finds its tasks ready.
                 scope.spawn_broadcast(|_, worker| {
-                    work(&tasks, &finished, &mut lock(&crew.spares[worker.index()]))
+                    work(&tasks, &finished, &mut lock(&stager.spares[worker.index()]))
                 });
             } else if bus.has_arrival()? {
                 ring.arrived();
             } else if ring.is_bus_idle()
-                && let Ok((block, parcel, cell)) = tasks.try_recv()
+                && let Ok((part, task, cell)) = tasks.try_recv()
             {
-                parcel(cell, &mut lock(&crew.spares[crew.workers.current_num_threads()]));
-                ring.exchanged(block);
+                task(cell, &mut lock(&stager.spares[stager.workers.current_num_threads()]));
+                ring.exchanged(part);
             } else {
                 thread::yield_now();
             }
@@ -78,9 +79,9 @@ pub(super) fn run(
     })
 }
 
-/// Exchanges parcels with their cells, until the sender is dropped.
-fn work<P: Parcel>(
-    tasks: &Receiver<Task<'_, P>>,
+/// Runs tasks on their cells, until the sender is dropped.
+fn work<P: HostTask>(
+    tasks: &Receiver<Assignment<'_, P>>,
     finished: &Sender<thread::Result<usize>>,
     spare: &mut Vec<u8>,
 ) {
@@ -89,13 +90,13 @@ fn work<P: Parcel>(
         while start.elapsed() < PATIENCE {
             match tasks.try_recv() {
                 Err(TryRecvError::Empty) => thread::yield_now(),
-                task => return task.ok(),
+                received => return received.ok(),
             }
         }
         tasks.recv().ok()
     };
-    for (block, parcel, cell) in iter::from_fn(next) {
-        let _ = finished.send(panic::catch_unwind(AssertUnwindSafe(|| parcel(cell, spare))).map(|()| block));
+    for (part, task, cell) in iter::from_fn(next) {
+        let _ = finished.send(panic::catch_unwind(AssertUnwindSafe(|| task(cell, spare))).map(|()| part));
     }
 }
 

@@ -7,9 +7,22 @@ use std::time::Duration;
 
 use cudarc::driver::CudaStream;
 
-use super::*;
+use std::{panic, thread};
+
+use super::pool::StagerLease;
+use super::stager::RING_BYTES;
+use crate::caches::release_caches;
+use crate::copy::device_box::DeviceBox;
+use crate::error::Result;
+use crate::memory::allocation::Part;
+use crate::memory::storage_use::StorageUse;
+use crate::plan::direction::Direction;
+use crate::plan::split::Split;
+use crate::plan::uses::Access;
+use crate::sync::stream::Stream;
+use crate::sys::call::call;
+use crate::typed::storage::array::CudaArray;
 use crate::vocabulary::D2;
-use crate::{CudaArray, release_caches};
 
 /// 8 MiB of `u32`.
 const EXTENT: [usize; 2] = [1024, 2048];
@@ -42,13 +55,13 @@ fn assert_idle(stream: &CudaStream) {
 #[ignore = "needs a GPU"]
 fn the_workers_and_the_caller_wait_for_a_stalled_bus() -> Result<()> {
     let cuda = crate::context(0)?;
-    let (context, stream) = (Context::of(&cuda)?, cuda.new_stream()?);
+    let (context, stream) = (&cuda, cuda.new_stream()?);
     // The first fits the ring, so only the caller waits. The second laps it.
     for (rows, salt) in [(1, 7), (3 * RING_BYTES / (1 << 16), 0)] {
         let array = CudaArray::<u32, D2>::zeros(&stream, [1 << 14, rows])?;
         for direction in [Direction::Upload, Direction::Download] {
-            let (crew, checked) = (Hired::new(&context).unwrap(), Stream::new(&stream)?);
-            let parcels = (salt..).map(|row: u32| {
+            let (stager, checked) = (StagerLease::new(context).unwrap(), Stream::new(&stream)?);
+            let host_tasks = (salt..).map(|row: u32| {
                 move |cell: &mut [u8], _: &mut Vec<u8>| match (
                     direction,
                     bytemuck::cast_slice_mut::<u8, u32>(cell),
@@ -58,7 +71,9 @@ fn the_workers_and_the_caller_wait_for_a_stalled_bus() -> Result<()> {
                 }
             });
             hold(&stream)?;
-            crew.run(checked, direction, array.area(), Blocks::new(array.area().size, 1 << 14), parcels)?;
+            let writing = StorageUse::new(checked, &array.allocation, Part::Level(0), Access::Write)?;
+            let whole = DeviceBox::of_storage(&writing);
+            stager.run(direction, whole, Split::new(whole.size(), 1 << 14), host_tasks)?;
             assert_idle(&stream);
         }
     }
@@ -67,22 +82,23 @@ fn the_workers_and_the_caller_wait_for_a_stalled_bus() -> Result<()> {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn a_panic_in_a_worker_ends_the_copy_and_keeps_the_crew() -> Result<()> {
+fn a_panic_in_a_worker_ends_the_copy_and_keeps_the_stager() -> Result<()> {
     let cuda = crate::context(0)?;
-    let (context, stream) = (Context::of(&cuda)?, cuda.new_stream()?);
+    let (context, stream) = (&cuda, cuda.new_stream()?);
     let mut array = CudaArray::<u32, D2>::zeros(&stream, EXTENT)?;
     for direction in [Direction::Upload, Direction::Download] {
-        let (crew, checked) = (Hired::new(&context).unwrap(), Stream::new(&stream)?);
-        let rows = Blocks::new(array.area().size, EXTENT[0]);
-        let parcels =
+        let (stager, checked) = (StagerLease::new(context).unwrap(), Stream::new(&stream)?);
+        let rows = Split::new(array.area().size, EXTENT[0]);
+        let host_tasks =
             (0..EXTENT[1]).map(|y| move |_: &mut [u8], _: &mut Vec<u8>| assert!(y != 100, "on purpose"));
         hold(&stream)?;
         let unwound = panic::catch_unwind(AssertUnwindSafe(|| {
-            crew.run(checked, direction, array.area(), rows, parcels)
+            let writing = StorageUse::new(checked, &array.allocation, Part::Level(0), Access::Write)?;
+            stager.run(direction, DeviceBox::of_storage(&writing), rows, host_tasks)
         }));
         assert_eq!(unwound.unwrap_err().downcast_ref(), Some(&"on purpose"));
         assert_idle(&stream);
-        assert!(Hired::new(&context).is_some());
+        assert!(StagerLease::new(context).is_some());
     }
     assert_round_trips(&mut array)?;
     release_caches(&cuda)

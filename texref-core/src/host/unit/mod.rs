@@ -21,9 +21,10 @@ use multiversion::multiversion;
 
 use self::channel::{Channel, Codec};
 use self::footprint::{Quad, WHOLE};
-use crate::check::{extent, options};
+use crate::descriptor::Descriptor;
+use crate::error::{Error, Result};
+use crate::plan::{extent, options};
 use crate::vocabulary::{FilterMode, ShapeKind, Size};
-use crate::{Descriptor, Error, Result};
 
 /// The lanes of a batch.
 pub(crate) const WIDE: usize = 64;

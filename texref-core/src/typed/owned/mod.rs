@@ -1,7 +1,4 @@
 //! Textures that own their storage, for structs, scenes and graphs.
 
-mod table;
-mod texture;
-
-pub use self::table::{TableView, TextureTable};
-pub use self::texture::{Owned, OwnedTexture, StorageOf};
+pub(crate) mod table;
+pub(crate) mod texture;

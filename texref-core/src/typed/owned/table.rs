@@ -11,16 +11,21 @@ use std::{fmt, mem};
 
 use cudarc::driver::CudaStream;
 
-use super::{Owned, OwnedTexture, StorageOf};
-use crate::driver::allocation::{Allocation, Part};
-use crate::driver::claim::Ticket;
-use crate::driver::lock;
-use crate::driver::stream::Stream;
-use crate::state::objects::InUse;
-use crate::state::uses::Access;
-use crate::view::ViewStream;
+use super::texture::{Owned, OwnedTexture, StorageOf};
+use crate::declaration::Texture;
+use crate::error::{Error, Result};
+use crate::memory::allocation::{Allocation, Part};
+use crate::memory::storage_use::StorageUse;
+use crate::plan::object_cache::InUse;
+use crate::plan::uses::Access;
+use crate::sync::stream::Stream;
+use crate::sys::lock::lock;
+use crate::typed::storage::pitched::CudaPitched;
+use crate::typed::storage::region::RegionMut;
+use crate::typed::storage::traits::Storage;
+use crate::typed::view::arguments::DeviceHandle;
 use crate::view::attach::same_context;
-use crate::{CudaPitched, DeviceHandle, Error, RegionMut, Result, Storage, Texture};
+use crate::view::guard::ViewStream;
 
 /// The directory is one row of pitched memory, in the widest texel.
 type Cell = [u32; 4];
@@ -89,7 +94,7 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
         let (allocation, part) = self.textures.get(slot).ok_or(Error::NoSuchSlot { slot, length })?.memory();
         drop(self.claim_directory(stream, Access::Write)?);
         // This one read now stands for all of the table's.
-        drop(Ticket::new(stream, allocation, part, Access::Read)?);
+        drop(StorageUse::new(stream, allocation, part, Access::Read)?);
         lock(&self.listed).lent.insert(slot);
         Ok(&mut self.textures[slot])
     }
@@ -125,15 +130,15 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
 
     /// Claims every slot, to read.
     #[inline]
-    pub(crate) fn claim<'a>(&'a self, stream: Stream<'a>) -> Result<Ticket<'a>> {
+    pub(crate) fn claim<'a>(&'a self, stream: Stream<'a>) -> Result<StorageUse<'a>> {
         self.take_back(stream)?;
         self.claim_directory(stream, Access::Read)
     }
 
     #[inline]
-    fn claim_directory<'a>(&'a self, stream: Stream<'a>, access: Access) -> Result<Ticket<'a>> {
+    fn claim_directory<'a>(&'a self, stream: Stream<'a>, access: Access) -> Result<StorageUse<'a>> {
         same_context(stream, "table", self.directory.context())?;
-        Ticket::new(stream, &self.directory.allocation, Part::Level(0), access)
+        StorageUse::new(stream, &self.directory.allocation, Part::Level(0), access)
     }
 
     /// Orders the directory after the writes to lent slots, and lists their handles anew.
@@ -148,7 +153,7 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
             self.textures[slot].check_sampling::<D>()?;
             let (allocation, part) = self.textures[slot].memory();
             same_context(stream, "texture", &allocation.context.cuda)?;
-            drop(Ticket::new(stream, allocation, part, Access::Read)?);
+            drop(StorageUse::new(stream, allocation, part, Access::Read)?);
             (handles[slot - first], listed.in_use[slot]) = self.textures[slot].handle()?;
         }
         drop(writing);

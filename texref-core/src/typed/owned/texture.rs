@@ -7,16 +7,20 @@ use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 
-use crate::check::linear::Offset;
-use crate::driver::allocation::{Allocation, Part};
-use crate::kernel::Sampling;
-use crate::state::objects::InUse;
-use crate::storage::SourceKind;
+use crate::declaration::{Texture, ValueOf};
+use crate::descriptor::Descriptor;
+use crate::error::{Error, Result};
+use crate::kernel::sampling::Sampling;
+use crate::memory::allocation::{Allocation, Part};
+use crate::plan::linear::Offset;
+use crate::plan::object_cache::InUse;
+use crate::plan::sampler_state::SamplerState;
+use crate::typed::storage::traits::Storage;
+use crate::typed::view::arguments::DeviceHandle;
+use crate::typed::view::object::TextureObject;
 use crate::view::attach::device_handle;
+use crate::view::storage::StorageKind;
 use crate::vocabulary::{MipmapFilter, NoMipmaps, Switch, Unnormalized, Unset};
-use crate::{
-    Descriptor, DeviceHandle, Error, Result, SamplerState, Storage, Texture, TextureObject, ValueOf,
-};
 
 type LevelsOf<D> = <<D as Texture>::Mipmaps as MipmapFilter>::Levels;
 
@@ -97,7 +101,7 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
     }
 
     pub(crate) fn memory(&self) -> (&Allocation, Part) {
-        let SourceKind::Owned(allocation, part) = self.storage.source().0 else {
+        let StorageKind::Owned(allocation, part) = self.storage.source().0 else {
             unreachable!("the rule `Ownable` refuses cudarc's slices")
         };
         (allocation, part)
@@ -106,12 +110,12 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
     /// Looks the object up each time, because `deref_mut` lets the storage be replaced.
     pub(crate) fn handle(&self) -> Result<(DeviceHandle, InUse)> {
         let (allocation, part) = self.memory();
-        if allocation.stand_in(part).is_some() {
+        if allocation.level_copy(part).is_some() {
             return Err(Error::OwnedLevel);
         }
         let levels = allocation.levels(part);
         let sampler = SamplerState::new(&self.descriptor, levels.len())?;
-        let (handle, in_use) = allocation.texture(part, &sampler)?;
+        let (handle, in_use) = allocation.object(part, Some(&sampler))?;
         Ok((
             device_handle(handle, allocation.level_size(levels.start), levels.len(), 0, Some(&sampler)),
             in_use,

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 
-use super::kind::Array;
-use super::texels::{Held, zeroed};
-use super::{Texels, owns_texels};
-use crate::check::extent::ArrayPlan;
-use crate::driver::allocation::Allocation;
-use crate::driver::context::Context;
-use crate::driver::stream::Stream;
+use super::sides::CopySource;
+use super::texels::{Held, Texels, owns_texels, zeroed};
+use super::traits::kind::Array;
+use crate::error::Result;
+use crate::memory::allocation::Allocation;
+use crate::plan::extent::ArrayPlan;
 use crate::rules::{StoredAs, UsageFor};
-use crate::vocabulary::{ArrayShape, Sampled};
-use crate::{CopySource, Result};
+use crate::sync::context::Context;
+use crate::sync::stream::Stream;
+use crate::vocabulary::{ArrayShape, Sampled, Shape};
 
 /// Texels of type `T` and shape `S` in the GPU's own layout, which kernels reach through textures and, with the
 /// usage [`LoadStore`](crate::LoadStore), surfaces.
@@ -33,7 +33,7 @@ pub struct CudaArray<T, S, U = Sampled>(Held<T, S, Array<U>>);
 
 owns_texels!([T, S, U] CudaArray<T, S, U> => T, S, Array<U>);
 
-impl<T, S: crate::Shape, U> CudaArray<T, S, U> {
+impl<T, S: Shape, U> CudaArray<T, S, U> {
     /// Makes an array of zeros.
     #[doc(alias = "cuArray3DCreate", alias = "cuArrayCreate", alias = "cudaMallocArray")]
     pub fn zeros(stream: &Arc<CudaStream>, extent: S::Extent) -> Result<Self>

@@ -6,17 +6,22 @@ use std::sync::Arc;
 use cudarc::driver::sys::CUmipmappedArray;
 use cudarc::driver::{CudaContext, CudaStream};
 
-use super::allocate;
-use super::kind::{Array, MipChain};
-use super::texels::{Held, zeroed};
-use super::{Source, SourceKind, Storage, Texels};
-use crate::builtin::mipmaps::Launches;
-use crate::check::region;
-use crate::driver::allocation::{Allocation, Part};
+use super::array::allocate;
+use super::sides::CopySource;
+use super::texels::{Held, Texels, zeroed};
+use super::traits::Storage;
+use super::traits::kind::{Array, MipChain};
+use crate::copy::builtin::mipmaps::MipLaunches;
+use crate::copy::run;
+use crate::error::Result;
+use crate::memory::allocation::{Allocation, Part};
+use crate::plan::region;
+use crate::plan::sampler_state::Resource;
 use crate::rules::{ReadFor, StoredAs, UsageFor};
-use crate::view::Kept;
+use crate::sealed::Sealed;
+use crate::view::guard::NoGuard;
+use crate::view::storage::{ErasedStorage, StorageKind};
 use crate::vocabulary::{ArrayShape, Filterable, Sampled, Shape, Srgb, Texel};
-use crate::{CopySource, Resource, Result, Sealed, copy};
 
 /// One level of a mip chain. It serves wherever an array does.
 pub type MipLevel<T, S, U = Sampled> = Texels<T, S, Array<U>>;
@@ -55,7 +60,7 @@ pub struct CudaMipmappedArray<T, S, U = Sampled> {
     /// Never empty.
     levels: Vec<Held<T, S, Array<U>>>,
     /// Kept from the first `generate_mipmaps`.
-    launches: Option<Launches>,
+    launches: Option<MipLaunches>,
 }
 
 impl<T, S: Shape, U> CudaMipmappedArray<T, S, U> {
@@ -140,10 +145,10 @@ impl<T, S, U> CudaMipmappedArray<T, S, U> {
 
     fn generate(&mut self, stream: &Arc<CudaStream>, srgb: bool) -> Result<()> {
         let base = Texels::area(&self.levels[0]);
-        copy::in_context_of(stream, base, |stream| {
+        run::in_context_of(stream, base, |stream| {
             let launches = match &mut self.launches {
                 Some(kept) => kept,
-                none => none.insert(Launches::new(stream, base.allocation)?),
+                none => none.insert(MipLaunches::new(stream, base.allocation)?),
             };
             launches.queue(stream, base.allocation, srgb)
         })
@@ -209,9 +214,9 @@ impl<T, S, U> Storage for CudaMipmappedArray<T, S, U> {
     type Texel = T;
     type Shape = S;
     type Kind = MipChain<U>;
-    type Hold<'a> = Kept;
+    type ViewGuard<'a> = NoGuard;
 
-    fn source(&self) -> Source<'_> {
-        Source(SourceKind::Owned(&self.base().allocation, Part::Chain))
+    fn source(&self) -> ErasedStorage<'_> {
+        ErasedStorage(StorageKind::Owned(&self.base().allocation, Part::Chain))
     }
 }

@@ -5,15 +5,18 @@ use std::sync::Arc;
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::CUdeviceptr;
 
-use super::kind::Pitched;
-use super::texels::{Held, zeroed};
-use super::{Texels, owns_texels};
-use crate::driver::allocation::Allocation;
-use crate::driver::context::Context;
-use crate::driver::stream::Stream;
-use crate::view::PitchedPointer;
+use super::sides::CopySource;
+use super::texels::{Held, Texels, owns_texels, zeroed};
+use super::traits::Storage;
+use super::traits::kind::Pitched;
+use crate::error::Result;
+use crate::memory::allocation::Allocation;
+use crate::plan::sampler_state::Resource;
+use crate::sync::context::Context;
+use crate::sync::stream::Stream;
+use crate::typed::view::arguments::DeviceHandle;
+use crate::typed::view::pointer::PitchedPointer;
 use crate::vocabulary::{D2, Texel};
-use crate::{CopySource, DeviceHandle, Resource, Result};
 
 /// An image in linear memory, with its rows padded so that a 2D texture can read it. Kernels can also read and
 /// write it: declare the parameter as `&CudaPitched<T>` or `&mut CudaPitched<T>` in `kernels!`, and take a
@@ -69,12 +72,12 @@ impl<T> CudaPitched<T> {
 
     /// The memory as a kernel's `const T*` argument, for launches on `stream`. Pass the pitch beside it.
     pub fn pointer<'a>(&'a self, stream: &'a Arc<CudaStream>) -> Result<PitchedPointer<'a, T>> {
-        PitchedPointer::new(stream, self)
+        PitchedPointer::new(stream, Self::source(self), self.device(), self.pitch())
     }
 
     /// The memory as a kernel's `T*` argument, for launches on `stream`. Pass the pitch beside it.
     pub fn pointer_mut<'a>(&'a mut self, stream: &'a Arc<CudaStream>) -> Result<PitchedPointer<'a, T, true>> {
-        PitchedPointer::new(stream, self)
+        PitchedPointer::new(stream, Self::source(self), self.device(), self.pitch())
     }
 
     /// What a kernel receives for it.

@@ -6,12 +6,16 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use cudarc::driver::CudaStream;
 
-use crate::copy::{
-    self, Area, CopySource, CopyTarget, Layout, PinnedBuffer, RgbElement, RgbMemory, Rgba, Side, Transfer,
-};
-use crate::driver::host_memory::prefer_huge_pages;
-use crate::driver::transfer::Direction;
-use crate::{Result, Sealed};
+use super::rgb::{RgbElement, RgbMemory, Rgba, rgb_layout};
+use super::sides::{CopySource, CopyTarget};
+use super::transfer::{PinnedBuffer, Transfer};
+use crate::copy::run::{self, Side};
+use crate::error::Result;
+use crate::memory::area::Area;
+use crate::plan::direction::Direction;
+use crate::plan::layout::Layout;
+use crate::sealed::Sealed;
+use crate::sys::host_memory::{prefer_huge_pages, try_zeroed};
 
 /// A box of texels to copy from: a region, a layer or a face.
 ///
@@ -40,7 +44,7 @@ impl<'a, T> Region<'a, T> {
         stream: &Arc<CudaStream>,
         target: &mut (impl CopyTarget<T> + ?Sized),
     ) -> Result<()> {
-        copy::run(stream, Direction::Download, target.side_mut()?, Layout::Texels, self.area)
+        run::copy(stream, Direction::Download, target.side_mut()?, Layout::Texels, self.area)
     }
 
     /// Copies these texels without their alpha, as [`Texels::copy_to_rgb`](super::Texels::copy_to_rgb) does.
@@ -52,7 +56,7 @@ impl<'a, T> Region<'a, T> {
     where
         T: Rgba,
     {
-        copy::run(stream, Direction::Download, target.side_mut()?, Layout::rgb::<T>(), self.area)
+        run::copy(stream, Direction::Download, target.side_mut()?, rgb_layout::<T>(), self.area)
     }
 
     /// Queues a download of these texels, as [`Texels::copy_to_async`](super::Texels::copy_to_async) does.
@@ -65,7 +69,7 @@ impl<'a, T> Region<'a, T> {
     where
         T: Pod,
     {
-        let mut texels = super::try_zeroed(self.area.size.iter().product(), "to_vec")?;
+        let mut texels = try_zeroed(self.area.size.iter().product(), "to_vec")?;
         prefer_huge_pages(bytemuck::cast_slice_mut(&mut texels));
         self.copy_to(stream, &mut texels)?;
         Ok(texels)
@@ -84,7 +88,7 @@ impl<'a, T> RegionMut<'a, T> {
         stream: &Arc<CudaStream>,
         source: &(impl CopySource<T> + ?Sized),
     ) -> Result<()> {
-        copy::run(stream, Direction::Upload, source.side()?, Layout::Texels, self.area)
+        run::copy(stream, Direction::Upload, source.side()?, Layout::Texels, self.area)
     }
 
     /// Overwrites these texels from RGB pixels, as [`Texels::copy_from_rgb`](super::Texels::copy_from_rgb) does.
@@ -96,7 +100,7 @@ impl<'a, T> RegionMut<'a, T> {
     where
         T: Rgba,
     {
-        copy::run(stream, Direction::Upload, source.side()?, Layout::rgb::<T>(), self.area)
+        run::copy(stream, Direction::Upload, source.side()?, rgb_layout::<T>(), self.area)
     }
 
     /// Queues an upload of these texels, as [`Texels::copy_from_async`](super::Texels::copy_from_async) does.
@@ -113,7 +117,7 @@ impl<'a, T> RegionMut<'a, T> {
     where
         T: Pod,
     {
-        copy::fill(stream, self.area, bytemuck::bytes_of(&value))
+        run::fill(stream, self.area, bytemuck::bytes_of(&value))
     }
 }
 

@@ -3,48 +3,14 @@
 use bytemuck::Pod;
 use cudarc::driver::{CudaSlice, CudaView, CudaViewMut, PinnedHostSlice};
 
-use super::{Area, PinnedBuffer};
-use crate::driver::slice::DeviceRange;
-use crate::driver::transfer::HostBytes;
-use crate::storage::Pitch;
-use crate::vocabulary::{Plain, Size};
-use crate::{Result, Sealed};
-
-/// One side of a copy, with its texel type erased.
-#[doc(hidden)]
-pub struct Side<'a> {
-    pub(super) memory: Memory<'a>,
-    /// Set where the side has an extent of its own, which the other must match.
-    pub(super) size: Option<Size>,
-    /// The pitches of rows and of slices, in linear memory that is not packed.
-    pub(super) pitches: Option<(Pitch, Option<Pitch>)>,
-}
-
-pub(super) enum Memory<'a> {
-    Area(Area<'a>),
-    Device(DeviceRange<'a>),
-    Host(HostBytes<'a>),
-}
-
-impl<'a> Side<'a> {
-    fn packed(memory: Memory<'a>) -> Self {
-        Self { memory, size: None, pitches: None }
-    }
-
-    pub(crate) fn image(range: DeviceRange<'a>, [width, height]: [usize; 2], pitch: usize) -> Self {
-        Self {
-            memory: Memory::Device(range),
-            size: Some([width, height, 1]),
-            pitches: Some((Pitch::Bytes(pitch), None)),
-        }
-    }
-}
-
-impl<'a> From<Area<'a>> for Side<'a> {
-    fn from(area: Area<'a>) -> Self {
-        Self { memory: Memory::Area(area), size: Some(area.size), pitches: None }
-    }
-}
+use super::transfer::PinnedBuffer;
+use crate::copy::host_bytes::HostBytes;
+use crate::copy::run::{Operand, Side};
+use crate::error::Result;
+use crate::plan::linear::Pitch;
+use crate::sealed::Sealed;
+use crate::sys::slice::SliceBorrow;
+use crate::vocabulary::Plain;
 
 /// Texels of type `T` that a copy can read: a host slice, pinned or not, a `CudaSlice` or a view of one,
 /// any of those as [`Strided`], or texref's storage or a [`Region`](crate::Region) of it.
@@ -116,17 +82,17 @@ sides! {
     [T: Pod + Sealed, const N: usize] [T; N]: |host| read_host(host), write_host(host);
     [T: Pod] PinnedBuffer<T>: |host| read_host(host), write_host(host);
     [T: Plain] PinnedHostSlice<T>: |pinned| read_host(pinned.as_slice()?), write_host(pinned.as_mut_slice()?);
-    [T] CudaSlice<T>: |slice| Memory::Device(DeviceRange::Shared(slice)), Memory::Device(DeviceRange::Exclusive(slice));
-    [T] CudaViewMut<'_, T>: |view| Memory::Device(DeviceRange::Shared(view)), Memory::Device(DeviceRange::Exclusive(view));
-    [T] CudaView<'_, T>: |view| Memory::Device(DeviceRange::Shared(view));
+    [T] CudaSlice<T>: |slice| Operand::Slice(SliceBorrow::Shared(slice)), Operand::Slice(SliceBorrow::Exclusive(slice));
+    [T] CudaViewMut<'_, T>: |view| Operand::Slice(SliceBorrow::Shared(view)), Operand::Slice(SliceBorrow::Exclusive(view));
+    [T] CudaView<'_, T>: |view| Operand::Slice(SliceBorrow::Shared(view));
 }
 
-fn read_host<T: Pod>(texels: &[T]) -> Memory<'_> {
-    Memory::Host(HostBytes::Shared(bytemuck::cast_slice(texels)))
+fn read_host<T: Pod>(texels: &[T]) -> Operand<'_> {
+    Operand::Host(HostBytes::Shared(bytemuck::cast_slice(texels)))
 }
 
-fn write_host<T: Pod>(texels: &mut [T]) -> Memory<'_> {
-    Memory::Host(HostBytes::Exclusive(bytemuck::cast_slice_mut(texels)))
+fn write_host<T: Pod>(texels: &mut [T]) -> Operand<'_> {
+    Operand::Host(HostBytes::Exclusive(bytemuck::cast_slice_mut(texels)))
 }
 
 macro_rules! borrowed_sources {

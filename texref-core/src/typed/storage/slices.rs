@@ -5,39 +5,24 @@ use std::marker::PhantomData;
 
 use cudarc::driver::{CudaSlice, CudaView, CudaViewMut};
 
-use super::kind::{LinearMemory, Pitched};
-use super::{Source, SourceKind, Storage};
-use crate::check::{extent, linear};
-use crate::copy::{CopySource, Side};
-use crate::driver::slice::{self, DeviceMemory, DeviceRange};
+use super::sides::CopySource;
+use super::traits::Storage;
+use super::traits::kind::{LinearMemory, Pitched};
+use crate::copy::run::Side;
+use crate::error::Result;
+use crate::plan::extent;
+use crate::plan::linear::{self, Pitch};
 use crate::rules::Regroups;
-use crate::view::OnLoan;
+use crate::sealed::Sealed;
+use crate::sys::slice::{self, AnySlice, SliceBorrow};
+use crate::view::guard::SliceGuard;
+use crate::view::storage::{ErasedStorage, StorageKind};
 use crate::vocabulary::{Buffer, D2, Plain, ShapeKind, Texel};
-use crate::{Result, Sealed};
-
-/// The distance from one row or slice to the next. It names its unit, because mixing the two up goes unnoticed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pitch {
-    /// In bytes, as the driver counts.
-    Bytes(usize),
-    /// In texels.
-    Texels(usize),
-}
-
-impl Pitch {
-    /// `None` if it overflows.
-    pub(crate) fn bytes(self, texel_bytes: usize) -> Option<usize> {
-        match self {
-            Self::Bytes(bytes) => Some(bytes),
-            Self::Texels(texels) => texels.checked_mul(texel_bytes),
-        }
-    }
-}
 
 /// A device slice viewed as an image, from [`DeviceSliceExt::as_pitched`].
 #[derive(Clone, Copy)]
 pub struct PitchedView<'a, T> {
-    memory: &'a dyn DeviceMemory,
+    memory: &'a dyn AnySlice,
     extent: [usize; 2],
     pitch: usize,
     texel: PhantomData<&'a [T]>,
@@ -68,17 +53,17 @@ impl<T> Storage for PitchedView<'_, T> {
     type Texel = T;
     type Shape = D2;
     type Kind = Pitched;
-    type Hold<'a> = OnLoan<'a>;
+    type ViewGuard<'a> = SliceGuard<'a>;
 
-    fn source(&self) -> Source<'_> {
-        Source(SourceKind::Pitched { memory: self.memory, extent: self.extent, pitch: self.pitch })
+    fn source(&self) -> ErasedStorage<'_> {
+        ErasedStorage(StorageKind::Pitched { memory: self.memory, extent: self.extent, pitch: self.pitch })
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T> CopySource<T> for PitchedView<'_, T> {
     fn side(&self) -> Result<Side<'_>> {
-        Ok(Side::image(DeviceRange::Shared(self.memory), self.extent, self.pitch))
+        Ok(Side::image(SliceBorrow::Shared(self.memory), self.extent, self.pitch))
     }
 }
 
@@ -93,7 +78,7 @@ impl<T> CopySource<T> for PitchedView<'_, T> {
 /// let object = TextureBuilder::<[f32; 4], D2>::new().set_address_2d(&image).object(&stream)?;
 /// # Ok::<(), Error>(())
 /// ```
-pub trait DeviceSliceExt<T>: DeviceMemory + Sized {
+pub trait DeviceSliceExt<T>: AnySlice + Sized {
     #[doc(hidden)]
     fn whole(&self) -> CudaView<'_, T>;
 
@@ -152,10 +137,10 @@ macro_rules! buffers {
             type Texel = T;
             type Shape = Buffer;
             type Kind = LinearMemory;
-            type Hold<'a> = OnLoan<'a>;
+            type ViewGuard<'a> = SliceGuard<'a>;
 
-            fn source(&self) -> Source<'_> {
-                Source(SourceKind::Buffer(self))
+            fn source(&self) -> ErasedStorage<'_> {
+                ErasedStorage(StorageKind::Buffer(self))
             }
         }
     )*};

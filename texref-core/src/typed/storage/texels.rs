@@ -8,15 +8,21 @@ use bytemuck::Pod;
 use cudarc::driver::sys::CUarray;
 use cudarc::driver::{CudaContext, CudaStream};
 
-use super::kind::Array;
-use super::{Region, RegionMut, Source, SourceKind, Storage};
-use crate::copy::{
-    self, Area, CopySource, CopyTarget, PinnedBuffer, RgbElement, RgbMemory, Rgba, Side, Transfer,
-};
-use crate::driver::allocation::{Allocation, Part};
-use crate::view::Kept;
+use super::region::{Region, RegionMut};
+use super::rgb::{RgbElement, RgbMemory, Rgba};
+use super::sides::{CopySource, CopyTarget};
+use super::traits::Storage;
+use super::traits::kind::Array;
+use super::transfer::{PinnedBuffer, Transfer};
+use crate::copy::run::{self, Side};
+use crate::error::Result;
+use crate::memory::allocation::{Allocation, Part};
+use crate::memory::area::Area;
+use crate::plan::sampler_state::Resource;
+use crate::sealed::Sealed;
+use crate::view::guard::NoGuard;
+use crate::view::storage::{ErasedStorage, StorageKind};
 use crate::vocabulary::*;
-use crate::{Resource, Result, Sealed};
 
 /// The texels of an array, of one mip level, or of pitched memory.
 ///
@@ -243,11 +249,11 @@ impl<T, S, K> Storage for Texels<T, S, K> {
     type Texel = T;
     type Shape = S;
     type Kind = K;
-    type Hold<'a> = Kept;
+    type ViewGuard<'a> = NoGuard;
 
     #[inline]
-    fn source(&self) -> Source<'_> {
-        Source(SourceKind::Owned(&self.allocation, Part::Level(self.level)))
+    fn source(&self) -> ErasedStorage<'_> {
+        ErasedStorage(StorageKind::Owned(&self.allocation, Part::Level(self.level)))
     }
 }
 
@@ -270,6 +276,61 @@ pub(super) fn zeroed(stream: &Arc<CudaStream>, allocation: Allocation) -> Result
     let zero = &[0; 16][..allocation.format.size()];
     allocation
         .levels(Part::Chain)
-        .try_for_each(|level| copy::fill(stream, Area::whole(&allocation, level), zero))?;
+        .try_for_each(|level| run::fill(stream, Area::whole(&allocation, level), zero))?;
     Ok(allocation)
 }
+
+/// Makes the owner of one level stand for its [`Texels`].
+macro_rules! owns_texels {
+    ([$($parameter:ident),*] $owner:ty => $texel:ty, $shape:ty, $kind:ty) => {
+        impl<$($parameter),*> std::ops::Deref for $owner {
+            type Target = Texels<$texel, $shape, $kind>;
+
+            fn deref(&self) -> &Self::Target {
+                &self.0
+            }
+        }
+
+        impl<$($parameter),*> std::ops::DerefMut for $owner {
+            fn deref_mut(&mut self) -> &mut Self::Target {
+                &mut self.0
+            }
+        }
+
+        impl<$($parameter),*> std::fmt::Debug for $owner {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                (**self).fmt(f)
+            }
+        }
+
+        impl<$($parameter),*> $crate::sealed::Sealed for $owner {}
+
+        #[diagnostic::do_not_recommend]
+        impl<$($parameter),*> $crate::typed::storage::traits::Storage for $owner {
+            type Texel = $texel;
+            type Shape = $shape;
+            type Kind = $kind;
+            type ViewGuard<'a> = $crate::view::guard::NoGuard;
+
+            #[inline]
+            fn source(&self) -> $crate::view::storage::ErasedStorage<'_> {
+                (**self).source()
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<$($parameter),*> $crate::typed::storage::sides::CopySource<$texel> for $owner {
+            fn side(&self) -> $crate::error::Result<$crate::copy::run::Side<'_>> {
+                (**self).side()
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<$($parameter),*> $crate::typed::storage::sides::CopyTarget<$texel> for $owner {
+            fn side_mut(&mut self) -> $crate::error::Result<$crate::copy::run::Side<'_>> {
+                (**self).side_mut()
+            }
+        }
+    };
+}
+pub(super) use owns_texels;

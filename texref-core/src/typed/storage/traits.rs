@@ -1,31 +1,10 @@
-//! The memory behind textures and surfaces.
-
-mod array;
-mod linear;
-mod mipmapped;
-mod pitched;
-mod region;
-mod texels;
+//! What all storage has in common.
 
 use std::sync::Arc;
 
-pub use self::array::CudaArray;
-pub(crate) use self::array::allocate;
-pub use self::linear::{DeviceSliceExt, DeviceSliceMutExt, Pitch, PitchedView};
-pub use self::mipmapped::{CudaMipmappedArray, Levels, MipLevel};
-pub use self::pitched::CudaPitched;
-pub use self::region::{Region, RegionMut};
-pub use self::texels::Texels;
-use crate::driver::allocation::{Allocation, Part};
-use crate::driver::slice::DeviceMemory;
-use crate::view::Hold;
-use crate::{Error, Result, Sealed};
-
-/// Host memory for `length` texels, or an error that names `call`.
-pub(crate) fn try_zeroed<T: bytemuck::Zeroable>(length: usize, call: &'static str) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(length)
-        .map_err(|()| Error::OutOfMemory { call, bytes: length.saturating_mul(size_of::<T>()) })
-}
+use crate::sealed::Sealed;
+use crate::view::guard::ViewGuard;
+use crate::view::storage::ErasedStorage;
 
 /// The kinds of storage, as the rules tell them apart.
 pub mod kind {
@@ -60,22 +39,10 @@ pub trait Storage: Sealed {
     /// One of the types in [`kind`].
     type Kind;
     /// What a view of it holds.
-    type Hold<'a>: Hold<'a>;
+    type ViewGuard<'a>: ViewGuard<'a>;
 
     #[doc(hidden)]
-    fn source(&self) -> Source<'_>;
-}
-
-/// Borrowed storage, with its types erased.
-#[doc(hidden)]
-#[derive(Clone, Copy)]
-pub struct Source<'a>(pub(crate) SourceKind<'a>);
-
-#[derive(Clone, Copy)]
-pub(crate) enum SourceKind<'a> {
-    Owned(&'a Allocation, Part),
-    Buffer(&'a dyn DeviceMemory),
-    Pitched { memory: &'a dyn DeviceMemory, extent: [usize; 2], pitch: usize },
+    fn source(&self) -> ErasedStorage<'_>;
 }
 
 macro_rules! shared_storage {
@@ -86,67 +53,12 @@ macro_rules! shared_storage {
             type Texel = St::Texel;
             type Shape = St::Shape;
             type Kind = St::Kind;
-            type Hold<'a> = St::Hold<'a>;
+            type ViewGuard<'a> = St::ViewGuard<'a>;
 
-            fn source(&self) -> Source<'_> {
+            fn source(&self) -> ErasedStorage<'_> {
                 St::source(self)
             }
         }
     )*};
 }
 shared_storage!(&St, &mut St, Arc<St>);
-
-/// Makes the owner of one level stand for its [`Texels`].
-macro_rules! owns_texels {
-    ([$($parameter:ident),*] $owner:ty => $texel:ty, $shape:ty, $kind:ty) => {
-        impl<$($parameter),*> std::ops::Deref for $owner {
-            type Target = Texels<$texel, $shape, $kind>;
-
-            fn deref(&self) -> &Self::Target {
-                &self.0
-            }
-        }
-
-        impl<$($parameter),*> std::ops::DerefMut for $owner {
-            fn deref_mut(&mut self) -> &mut Self::Target {
-                &mut self.0
-            }
-        }
-
-        impl<$($parameter),*> std::fmt::Debug for $owner {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                (**self).fmt(f)
-            }
-        }
-
-        impl<$($parameter),*> $crate::Sealed for $owner {}
-
-        #[diagnostic::do_not_recommend]
-        impl<$($parameter),*> $crate::Storage for $owner {
-            type Texel = $texel;
-            type Shape = $shape;
-            type Kind = $kind;
-            type Hold<'a> = $crate::view::Kept;
-
-            #[inline]
-            fn source(&self) -> $crate::storage::Source<'_> {
-                (**self).source()
-            }
-        }
-
-        #[diagnostic::do_not_recommend]
-        impl<$($parameter),*> $crate::CopySource<$texel> for $owner {
-            fn side(&self) -> $crate::Result<$crate::copy::Side<'_>> {
-                (**self).side()
-            }
-        }
-
-        #[diagnostic::do_not_recommend]
-        impl<$($parameter),*> $crate::CopyTarget<$texel> for $owner {
-            fn side_mut(&mut self) -> $crate::Result<$crate::copy::Side<'_>> {
-                (**self).side_mut()
-            }
-        }
-    };
-}
-use owns_texels;

@@ -8,11 +8,13 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use cudarc::driver::{CudaContext, CudaStream};
 
-use super::{Area, claim, in_context_of};
-use crate::check::{extent, linear};
-use crate::driver::pinned::{InFlight, PinnedBytes};
-use crate::driver::transfer::Direction;
-use crate::{Result, Sealed};
+use crate::copy::in_flight::{InFlight, PinnedBytes};
+use crate::copy::run;
+use crate::error::Result;
+use crate::memory::area::Area;
+use crate::plan::direction::Direction;
+use crate::plan::extent;
+use crate::sealed::Sealed;
 
 /// Texels in page-locked host memory, which the GPU copies at the full speed of its bus. It dereferences to a slice.
 ///
@@ -102,14 +104,7 @@ impl<T> Transfer<T> {
         PinnedBuffer { bytes, texel }: PinnedBuffer<T>,
         area: Area<'_>,
     ) -> Result<Self> {
-        linear::packed(bytes.bytes().len(), area.size, area.texel_bytes())
-            .map_err(|error| area.explain(error))?;
-        in_context_of(stream, area, |stream| {
-            let ticket = claim(stream, area, direction.device_access())?;
-            let copy = bytes.start(stream, direction, area)?;
-            ticket.end_at(copy.event().expect("a copy was started"));
-            Ok(Self { copy, texel })
-        })
+        Ok(Self { copy: run::start(stream, direction, bytes, area)?, texel })
     }
 
     /// Whether [`wait`](Self::wait) would return at once.

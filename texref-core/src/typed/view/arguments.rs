@@ -4,12 +4,13 @@ use bytemuck::{Pod, Zeroable};
 use cudarc::driver::{DeviceRepr, LaunchArgs, PushKernelArg, ValidAsZeroBits};
 use static_assertions::{assert_eq_align, assert_eq_size};
 
-use crate::owned::TableView;
+use super::object::{SurfaceObject, TextureObject};
+use super::pointer::PitchedPointer;
+use super::surface_ref::SurfaceBinding;
+use super::texture_ref::{Created, InModule, TextureBinding};
 use crate::rules::{HasAddress, SeenByKernels};
-use crate::storage::CudaArray;
-use crate::view::{
-    Created, InModule, PitchedPointer, SurfaceBinding, SurfaceObject, TextureBinding, TextureObject,
-};
+use crate::typed::owned::table::TableView;
+use crate::typed::storage::array::CudaArray;
 use crate::vocabulary::{Bc1, Bc2, Bc3, Bc4, Bc4Signed, Bc5, Bc5Signed, Bc6h, Bc6hSigned, Bc7};
 
 /// What a kernel receives for an object.

@@ -7,17 +7,20 @@ use std::sync::Arc;
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::{CUsurfObject, CUtexObject};
 
-use super::attach::Attachment;
-use super::{Hold, Kept, ViewStream};
-use crate::check::linear::Offset;
-use crate::driver::stream::Stream;
-use crate::driver::{DeviceHandle, object};
-use crate::kernel::Sampling;
-use crate::state::objects::InUse;
-use crate::state::uses::Access;
-use crate::storage::Source;
+use super::arguments::DeviceHandle;
+use crate::descriptor::Descriptor;
+use crate::error::Result;
+use crate::kernel::sampling::Sampling;
+use crate::plan::linear::Offset;
+use crate::plan::object_cache::InUse;
+use crate::plan::sampler_state::{Resource, SamplerState};
+use crate::plan::uses::Access;
+use crate::sync::stream::Stream;
+use crate::sys::object;
+use crate::view::attach::Attachment;
+use crate::view::guard::{NoGuard, ViewGuard, ViewStream};
+use crate::view::storage::ErasedStorage;
 use crate::vocabulary::{NoMipmaps, Unnormalized, Unset};
-use crate::{Descriptor, Resource, Result, SamplerState};
 
 /// A texture object: a kernel argument that borrows its storage for one stream.
 ///
@@ -43,7 +46,7 @@ use crate::{Descriptor, Resource, Result, SamplerState};
 /// ```
 #[must_use = "a view does nothing until it is passed to a launch"]
 #[doc(alias = "CUtexObject", alias = "cudaTextureObject_t", alias = "cuTexObjectDestroy")]
-pub struct TextureObject<'a, V, S, C = Unnormalized, L = NoMipmaps, G = Unset, H = Kept> {
+pub struct TextureObject<'a, V, S, C = Unnormalized, L = NoMipmaps, G = Unset, H = NoGuard> {
     pub(crate) device: DeviceHandle,
     pub(crate) sampling: Sampling,
     border_color: [u32; 4],
@@ -59,12 +62,12 @@ impl<'a, V, S, C, L, G, H> TextureObject<'a, V, S, C, L, G, H> {
     #[inline(always)]
     pub(crate) fn new(
         stream: &'a Arc<CudaStream>,
-        source: Source<'a>,
+        source: ErasedStorage<'a>,
         descriptor: &Descriptor,
         offset: Offset,
     ) -> Result<Self>
     where
-        H: Hold<'a>,
+        H: ViewGuard<'a>,
     {
         let (mut attachment, sampler) =
             Attachment::texture(Stream::new(stream)?, source, descriptor, offset)?;
@@ -138,7 +141,7 @@ pub struct SurfaceObject<'a, T, S> {
 impl<'a, T, S> SurfaceObject<'a, T, S> {
     /// The source is an exclusively borrowed array.
     #[inline]
-    pub(crate) fn new(stream: &'a Arc<CudaStream>, source: Source<'a>) -> Result<Self> {
+    pub(crate) fn new(stream: &'a Arc<CudaStream>, source: ErasedStorage<'a>) -> Result<Self> {
         let mut attachment = Attachment::owned(Stream::new(stream)?, source, Access::Write)?;
         let (device, _) = attachment.object(None)?;
         attachment.claim.for_view();

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 
-use super::ViewStream;
-use super::attach::Attachment;
-use crate::driver::stream::Stream;
-use crate::state::uses::Access;
-use crate::{CudaPitched, DeviceHandle, Result, Storage};
+use super::arguments::DeviceHandle;
+use crate::error::Result;
+use crate::plan::uses::Access;
+use crate::sync::stream::Stream;
+use crate::view::attach::Attachment;
+use crate::view::guard::ViewStream;
+use crate::view::storage::ErasedStorage;
 
-/// The address of a [`CudaPitched`] as a kernel argument, which borrows it for one stream. Pass its
+/// The address of a [`CudaPitched`](crate::CudaPitched) as a kernel argument, which borrows it for one stream. Pass its
 /// [`pitch`](Self::pitch) beside it, and launch it as a [`TextureObject`](super::TextureObject) is.
 ///
 /// It fits a `&[T]` parameter of `kernels!`, and if it `WRITES`, a `&mut [T]`. In cudarc's launch it also fits a
@@ -26,15 +28,15 @@ pub struct PitchedPointer<'a, T, const WRITES: bool = false> {
 }
 
 impl<'a, T, const WRITES: bool> PitchedPointer<'a, T, WRITES> {
-    pub(crate) fn new(stream: &'a Arc<CudaStream>, image: &'a CudaPitched<T>) -> Result<Self> {
+    pub(crate) fn new(
+        stream: &'a Arc<CudaStream>,
+        image: ErasedStorage<'a>,
+        device: DeviceHandle,
+        pitch: usize,
+    ) -> Result<Self> {
         let access = if WRITES { Access::Write } else { Access::Read };
-        Attachment::owned(Stream::new(stream)?, image.source(), access)?.claim.for_view();
-        Ok(Self {
-            device: image.device(),
-            pitch: image.pitch(),
-            stream: ViewStream::new(stream),
-            texel: PhantomData,
-        })
+        Attachment::owned(Stream::new(stream)?, image, access)?.claim.for_view();
+        Ok(Self { device, pitch, stream: ViewStream::new(stream), texel: PhantomData })
     }
 
     /// The bytes from one row to the next.

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use cudarc::driver::sys::{CUarray, CUsurfref};
 use cudarc::driver::{CudaFunction, CudaStream};
 
-use super::ViewStream;
-use super::attach::Attachment;
-use crate::driver::reference::SurfRef;
-use crate::driver::stream::Stream;
-use crate::state::reference::BoundMemory;
-use crate::state::uses::Access;
-use crate::storage::Source;
-use crate::{Error, Resource, Result};
+use crate::error::{Error, Result};
+use crate::plan::rebind::BoundMemory;
+use crate::plan::sampler_state::Resource;
+use crate::plan::uses::Access;
+use crate::sync::stream::Stream;
+use crate::sys::reference::SurfRef;
+use crate::view::attach::Attachment;
+use crate::view::guard::ViewStream;
+use crate::view::storage::ErasedStorage;
 
 /// The one owner of a module's surface reference. It keeps that module alive.
 ///
@@ -53,7 +54,11 @@ impl SurfaceRef {
 
     /// Claims an exclusively borrowed array, and binds it.
     #[inline(always)]
-    pub(crate) fn attach<'a>(&mut self, stream: Stream<'a>, source: Source<'a>) -> Result<Attachment<'a>> {
+    pub(crate) fn attach<'a>(
+        &mut self,
+        stream: Stream<'a>,
+        source: ErasedStorage<'a>,
+    ) -> Result<Attachment<'a>> {
         if !self.reference.is_in(stream.context()) {
             return Err(Error::ContextMismatch { part: "surface reference" });
         }
@@ -99,7 +104,7 @@ impl<'a> SurfaceBinding<'a> {
     #[inline]
     pub(crate) fn new(
         stream: &'a Arc<CudaStream>,
-        source: Source<'a>,
+        source: ErasedStorage<'a>,
         reference: &'a mut SurfaceRef,
     ) -> Result<Self> {
         reference.attach(Stream::new(stream)?, source)?.claim.for_view();

@@ -8,16 +8,19 @@ use std::sync::Arc;
 use cudarc::driver::sys::{CUarray, CUdeviceptr, CUmipmappedArray, CUtexref};
 use cudarc::driver::{CudaContext, CudaFunction, CudaStream};
 
-use super::attach::Attachment;
-use super::{Hold, Kept, ViewStream};
-use crate::check::linear::Offset;
-use crate::driver::reference::TexRef;
-use crate::driver::stream::Stream;
+use crate::descriptor::Descriptor;
+use crate::error::{Error, Result};
+use crate::plan::linear::Offset;
+use crate::plan::rebind::{ReferenceState, rebind};
+use crate::plan::sampler_state::TextureFlags;
 use crate::rules::Destroyable;
-use crate::state::reference::{ReferenceState, rebind};
-use crate::storage::Source;
+use crate::sealed::Sealed;
+use crate::sync::stream::Stream;
+use crate::sys::reference::TexRef;
+use crate::view::attach::Attachment;
+use crate::view::guard::{NoGuard, ViewGuard, ViewStream};
+use crate::view::storage::ErasedStorage;
 use crate::vocabulary::*;
-use crate::{Descriptor, Error, Result, Sealed, TextureFlags};
 
 /// The origin of a reference that is a global of a module.
 #[derive(Debug)]
@@ -96,7 +99,7 @@ impl<Origin> TextureRef<Origin> {
     pub(crate) fn attach<'a>(
         &mut self,
         stream: Stream<'a>,
-        source: Source<'a>,
+        source: ErasedStorage<'a>,
         descriptor: &Descriptor,
         offset: Offset,
     ) -> Result<Attachment<'a>> {
@@ -233,7 +236,7 @@ impl<Origin> fmt::Debug for TextureRef<Origin> {
 /// Pass it to the launch with `.arg(&binding)`. That pushes no parameter, but holds the borrows until the launch is
 /// queued. Launch it as a [`TextureObject`](super::TextureObject) is.
 #[must_use = "pass the binding to the launch, or nothing keeps its storage alive"]
-pub struct TextureBinding<'a, Origin = InModule, H = Kept> {
+pub struct TextureBinding<'a, Origin = InModule, H = NoGuard> {
     reference: &'a TextureRef<Origin>,
     stream: ViewStream<'a>,
     _hold: H,
@@ -244,13 +247,13 @@ impl<'a, Origin, H> TextureBinding<'a, Origin, H> {
     #[inline]
     pub(crate) fn new(
         stream: &'a Arc<CudaStream>,
-        source: Source<'a>,
+        source: ErasedStorage<'a>,
         descriptor: &Descriptor,
         offset: Offset,
         reference: &'a mut TextureRef<Origin>,
     ) -> Result<(Self, usize)>
     where
-        H: Hold<'a>,
+        H: ViewGuard<'a>,
     {
         let Attachment { claim, offset, .. } =
             reference.attach(Stream::new(stream)?, source, descriptor, offset)?;

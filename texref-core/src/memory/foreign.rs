@@ -1,0 +1,64 @@
+//! Arrays that other code made.
+
+use cudarc::driver::sys::{self, CUDA_ARRAY3D_DESCRIPTOR, CUarray};
+
+use super::allocation::{Allocation, LevelCopy};
+use crate::error::{Error, Result};
+use crate::plan::extent::ArrayPlan;
+use crate::sync::context::Context;
+use crate::sys::backing::{self, Backing};
+use crate::sys::convert;
+use crate::vocabulary::{Format, ShapeKind, UsageFlags};
+
+impl Allocation {
+    /// Uses `array` without owning it, if it has that format and shape, and at least that usage.
+    ///
+    /// # Safety
+    ///
+    /// It is of that context, and outlives the result.
+    pub unsafe fn foreign(
+        context: Context,
+        array: CUarray,
+        format: Format,
+        shape: ShapeKind,
+        usage: UsageFlags,
+    ) -> Result<Self> {
+        // SAFETY: the caller vouches for the array.
+        let found = unsafe { backing::describe(&context.cuda, array) }?;
+        let size = [found.Width, found.Height, found.Depth].map(|length| length.max(1));
+        let plan = ArrayPlan { format, shape, size, usage, levels: None };
+        check(&found, &plan)?;
+        // SAFETY: as above, and it was just compared with the plan.
+        let is_plain = || unsafe { backing::is_outside_any_chain(&context.cuda, array, &plan) };
+        let is_misread = LevelCopy::is_needed(shape, size) && !is_plain()?;
+        let mut allocation = Self::new(context, format, shape, size, Backing::Foreign(array));
+        allocation.allows_surfaces = usage.load_store;
+        allocation.level_copies = is_misread.then(LevelCopy::default).into_iter().collect();
+        Ok(allocation)
+    }
+}
+
+fn check(found: &CUDA_ARRAY3D_DESCRIPTOR, plan: &ArrayPlan) -> Result<()> {
+    let expected = &backing::array_descriptor(plan);
+    let format = convert::format_from_driver("cuArray3DGetDescriptor", found.Format, found.NumChannels)?;
+    let differs = |property, found, expected| Err(Error::ForeignArray { property, found, expected });
+    let shape = |array: &CUDA_ARRAY3D_DESCRIPTOR| {
+        (
+            array.Height > 0,
+            array.Depth > 0,
+            array.Flags & (sys::CUDA_ARRAY3D_LAYERED | sys::CUDA_ARRAY3D_CUBEMAP),
+        )
+    };
+    if found.Flags & sys::CUDA_ARRAY3D_SPARSE != 0 {
+        Err(Error::SparseArray)
+    } else if format != plan.format {
+        differs("texel type", format.to_string(), plan.format.to_string())
+    } else if shape(found) != shape(expected) {
+        let size = [found.Width, found.Height, found.Depth];
+        differs("shape", format!("{size:?} with flags {:#x}", found.Flags), format!("{:?}", plan.shape))
+    } else if found.Flags & expected.Flags != expected.Flags {
+        differs("usage", format!("flags {:#x}", found.Flags), format!("{:?}", plan.usage))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,6 @@
+//! The device memory that storage owns, with its objects and its uses.
+
+pub(crate) mod allocation;
+pub(crate) mod area;
+mod foreign;
+pub(crate) mod storage_use;

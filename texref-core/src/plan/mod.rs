@@ -1,0 +1,20 @@
+//! Pure code: the run-time refusals, and the decisions about which driver calls to make. None of it calls the driver.
+
+pub(crate) mod bounded_pool;
+pub(crate) mod direction;
+pub(crate) mod extent;
+pub(crate) mod layout;
+pub(crate) mod limits;
+pub(crate) mod linear;
+pub(crate) mod mip_jobs;
+pub(crate) mod mip_passes;
+pub(crate) mod name;
+pub(crate) mod object_cache;
+pub(crate) mod options;
+pub(crate) mod rebind;
+pub(crate) mod region;
+pub(crate) mod ring;
+pub(crate) mod route;
+pub(crate) mod sampler_state;
+pub(crate) mod split;
+pub(crate) mod uses;

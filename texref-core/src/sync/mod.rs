@@ -1,0 +1,8 @@
+//! Who waits for whom: streams that are checked against captures, uses of cudarc's slices, and drops that wait.
+
+pub(crate) mod context;
+pub(crate) mod deferred;
+pub(crate) mod per_thread;
+pub(crate) mod retained;
+pub(crate) mod slice_use;
+pub(crate) mod stream;

@@ -1,0 +1,164 @@
+//! The device memory behind storage: arrays, mip chains and linear memory.
+
+use std::{mem, ptr};
+
+use cudarc::driver::CudaContext;
+use cudarc::driver::sys::{
+    self, CUDA_ARRAY3D_DESCRIPTOR, CUDA_RESOURCE_VIEW_DESC, CUDA_TEXTURE_DESC, CUarray, CUdeviceptr,
+    CUmipmappedArray, CUresourceViewFormat, CUresult,
+};
+
+use super::call::{allocating, call, none_on};
+use super::capture::OutsideCapture;
+use super::context::enter;
+use super::convert;
+use super::object::{Object, resource_to_driver};
+use crate::error::{Error, Result};
+use crate::plan::extent::{self, ArrayPlan};
+use crate::plan::sampler_state::Resource;
+use crate::vocabulary::{ShapeKind, Size};
+
+/// Its owner drops it with its context current, once no work uses it.
+pub(crate) enum Backing {
+    Array(CUarray),
+    /// An array that other code made, and will destroy.
+    Foreign(CUarray),
+    /// The chain owns its levels.
+    Chain(CUmipmappedArray, Vec<CUarray>),
+    Rows {
+        address: CUdeviceptr,
+        pitch: usize,
+    },
+}
+
+// SAFETY: driver handles may be used from any thread.
+unsafe impl Send for Backing {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Backing {}
+
+impl Backing {
+    /// An array or a mip chain. The driver would cut short a chain of too many levels, and then this fails.
+    pub fn array(context: &CudaContext, plan: &ArrayPlan) -> Result<Self> {
+        let bytes = extent::packed_bytes(plan.format.elements(plan.size), plan.format.size())?;
+        enter(context)?;
+        let (descriptor, _outside) = (array_descriptor(plan), OutsideCapture::enter());
+        let Some(levels) = plan.levels else {
+            let mut array = ptr::null_mut();
+            // SAFETY: both pointers are valid, and the context is current.
+            allocating(bytes, unsafe { call!(cuArray3DCreate_v2(&mut array, &descriptor)) })?;
+            return Ok(Self::Array(array));
+        };
+        let mut chain = ptr::null_mut();
+        // SAFETY: as above.
+        allocating(bytes, unsafe { call!(cuMipmappedArrayCreate(&mut chain, &descriptor, levels as u32)) })?;
+        let mut backing = Self::Chain(chain, vec![ptr::null_mut(); levels]);
+        let Self::Chain(_, arrays) = &mut backing else { unreachable!("just made") };
+        for (array, level) in arrays.iter_mut().zip(0..) {
+            // SAFETY: the chain is alive, and the out-pointer is valid.
+            unsafe { call!(cuMipmappedArrayGetLevel(array, chain, level)) }?;
+        }
+        Ok(backing)
+    }
+
+    /// Rows at a pitch of the driver's choice.
+    pub fn pitched(context: &CudaContext, row_bytes: usize, rows: usize) -> Result<Self> {
+        let bytes = extent::packed_bytes([row_bytes, rows, 1], 1)?;
+        enter(context)?;
+        let (mut address, mut pitch, _outside) = (0, 0, OutsideCapture::enter());
+        // SAFETY: the out-pointers are valid, and 16 is one of the three access sizes that the driver takes.
+        allocating(bytes, unsafe {
+            call!(cuMemAllocPitch_v2(&mut address, &mut pitch, row_bytes, rows, 16))
+        })?;
+        Ok(Self::Rows { address, pitch })
+    }
+
+    /// A box of bytes with no padding.
+    pub fn packed(context: &CudaContext, size: Size) -> Result<Self> {
+        let bytes = extent::packed_bytes(size, 1)?;
+        enter(context)?;
+        let (mut address, _outside) = (0, OutsideCapture::enter());
+        // SAFETY: the out-pointer is valid, and the context is current.
+        allocating(bytes, unsafe { call!(cuMemAlloc_v2(&mut address, bytes)) })?;
+        Ok(Self::Rows { address, pitch: size[0] })
+    }
+}
+
+impl Drop for Backing {
+    fn drop(&mut self) {
+        match *self {
+            // SAFETY: this is the only owner, and it is dropped with its context current, after its uses.
+            Self::Array(array) => unsafe { sys::cuArrayDestroy(array) },
+            // SAFETY: as above.
+            Self::Chain(chain, _) => unsafe { sys::cuMipmappedArrayDestroy(chain) },
+            // SAFETY: as above.
+            Self::Rows { address, .. } => unsafe { sys::cuMemFree_v2(address) },
+            Self::Foreign(_) => return,
+        };
+    }
+}
+
+/// The driver tells shapes apart by flags, and by zeros on the axes that a shape lacks.
+pub(crate) fn array_descriptor(plan: &ArrayPlan) -> CUDA_ARRAY3D_DESCRIPTOR {
+    let &ArrayPlan { format, shape, size: [width, height, depth], usage, .. } = plan;
+    CUDA_ARRAY3D_DESCRIPTOR {
+        Width: width,
+        Height: if shape.rank() == 1 { 0 } else { height },
+        Depth: if matches!(shape, ShapeKind::D1 | ShapeKind::D2) { 0 } else { depth },
+        Format: convert::scalar_to_driver(format),
+        NumChannels: convert::channels_to_driver(format),
+        Flags: convert::bits([
+            (shape.is_layered(), sys::CUDA_ARRAY3D_LAYERED),
+            (shape.is_cube(), sys::CUDA_ARRAY3D_CUBEMAP),
+            (usage.load_store, sys::CUDA_ARRAY3D_SURFACE_LDST),
+            (usage.gather, sys::CUDA_ARRAY3D_TEXTURE_GATHER),
+        ]),
+    }
+}
+
+/// # Safety
+///
+/// The array is alive, and of that context.
+pub(crate) unsafe fn describe(context: &CudaContext, array: CUarray) -> Result<CUDA_ARRAY3D_DESCRIPTOR> {
+    enter(context)?;
+    let mut descriptor = mem::MaybeUninit::uninit();
+    // SAFETY: the caller vouches for the array, and the out-pointer is valid.
+    unsafe { call!(cuArray3DGetDescriptor_v2(descriptor.as_mut_ptr(), array)) }?;
+    // SAFETY: the driver has filled it.
+    Ok(unsafe { descriptor.assume_init() })
+}
+
+/// Whether the driver shows that an array is no level of a longer chain. Its descriptor does not say, but only a
+/// mipmapped resource may be viewed with a second level.
+///
+/// # Safety
+///
+/// The array is alive, is of that context, and is what `plan` describes.
+pub(crate) unsafe fn is_outside_any_chain(
+    context: &CudaContext,
+    array: CUarray,
+    plan: &ArrayPlan,
+) -> Result<bool> {
+    use CUresourceViewFormat::*;
+
+    // A view may have any format of the stored size.
+    let format = match plan.format.size() {
+        1 => CU_RES_VIEW_FORMAT_UINT_1X8,
+        2 => CU_RES_VIEW_FORMAT_UINT_1X16,
+        4 => CU_RES_VIEW_FORMAT_UINT_1X32,
+        8 => CU_RES_VIEW_FORMAT_UINT_2X32,
+        _ => CU_RES_VIEW_FORMAT_UINT_4X32,
+    };
+    let CUDA_ARRAY3D_DESCRIPTOR { Width: width, Height: height, Depth: depth, .. } = array_descriptor(plan);
+    // SAFETY: every field is a number, or an enum with a variant 0.
+    let (sampler, blank): (CUDA_TEXTURE_DESC, CUDA_RESOURCE_VIEW_DESC) = unsafe { mem::zeroed() };
+    enter(context)?;
+    let (resource, _outside) = (resource_to_driver(Resource::Array(array)), OutsideCapture::enter());
+    let has_level = |level| -> Result<bool, Error> {
+        let (mut handle, view) =
+            (0, CUDA_RESOURCE_VIEW_DESC { format, width, height, depth, lastMipmapLevel: level, ..blank });
+        // SAFETY: the caller vouches for the array, and the pointers are valid.
+        let made = unsafe { call!(cuTexObjectCreate(&mut handle, &resource, &sampler, &view)) };
+        Ok(none_on(CUresult::CUDA_ERROR_INVALID_VALUE, made)?.map(|()| Object::Texture(handle)).is_some())
+    };
+    Ok(has_level(0)? && !has_level(1)?)
+}
