@@ -44,6 +44,8 @@
 
 #![forbid(unsafe_code)]
 
+pub mod device;
+
 pub use texref_core::*;
 
 /// What most programs need.
