@@ -35,7 +35,7 @@ pub(super) fn copy(
     if is_staged || (is_rgb && direction == Direction::Upload) {
         // Work on the stream may still be writing memory that the host is about to read, if that is pinned. Waiting
         // first also keeps a slow kernel from holding a stager, and its threads from polling meanwhile.
-        stream.synchronize()?;
+        stream.await_earlier_work()?;
     }
     if is_staged && let Some(stager) = StagerLease::new(stream.context()) {
         let parts = staged_parts(device);

@@ -131,7 +131,7 @@ pub(crate) fn fill(stream: &Arc<CudaStream>, area: Area<'_>, texel: &[u8]) -> Re
 /// Comes before the host packs a copy's source, which queued work may still be writing if it is pinned.
 #[cfg(any(feature = "image", feature = "ndarray"))]
 pub(crate) fn wait_for_host_writes(stream: &Arc<CudaStream>) -> Result<()> {
-    Stream::new(stream)?.synchronize()
+    Stream::new(stream)?.await_earlier_work()
 }
 
 /// Runs `work` on the caller's stream or, if that is not in the area's context, on one that is, ordered as if it

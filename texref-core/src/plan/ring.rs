@@ -11,6 +11,8 @@ use super::direction::Direction;
 const MAX_IN_TRANSIT: usize = 8;
 /// With one copy running and one queued, the next can wait to grow.
 const BUSY: usize = 2;
+/// Queuing a copy takes a fifth as long as a task, which counts when the caller does the tasks too.
+const MIN_PARTS_PER_COPY: usize = 4;
 /// A copy takes at most a quarter of the ring, so that the workers always have room.
 const MIN_COPIES_PER_LAP: usize = 4;
 
@@ -82,7 +84,7 @@ impl Ring {
         let possible = (cells - start % cells).min(self.adjoining - start % self.adjoining);
         let full = wanted.min(possible).min(cells.div_ceil(MIN_COPIES_PER_LAP));
         let room = if ready >= full { MAX_IN_TRANSIT } else { BUSY };
-        if ready == 0 || self.in_transit.len() >= room {
+        if ready == 0 || ready < full.min(MIN_PARTS_PER_COPY) || self.in_transit.len() >= room {
             return None;
         }
         self.queued += ready.min(full);

@@ -125,6 +125,11 @@ impl<'a> Stream<'a> {
     pub fn synchronize(self) -> Result<()> {
         stream::synchronize(self.0, &OutsideCapture::enter())
     }
+
+    /// Likewise for the program's own work, which may be long. It leaves the core to other threads meanwhile.
+    pub fn await_earlier_work(self) -> Result<()> {
+        stream::synchronize_patiently(self.0, &OutsideCapture::enter())
+    }
 }
 
 /// A stream on which no program can begin a capture, for work that another context's stream asks for.

@@ -10,6 +10,7 @@ use cudarc::driver::sys::{self, CUevent, CUevent_flags, CUresult};
 use super::call::{call, none_on};
 use super::capture::OutsideCapture;
 use super::lock::lock;
+use super::patience::poll_until;
 use super::stream;
 use crate::error::Result;
 use crate::plan::uses::Marker;
@@ -105,9 +106,7 @@ impl Event {
 
     /// Blocks this thread until the event has happened.
     pub fn synchronize(&self) -> Result<()> {
-        let _outside = OutsideCapture::enter();
-        // SAFETY: the event is alive.
-        unsafe { call!(cuEventSynchronize(self.handle())) }
+        poll_until(|| self.poll())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Handles and calls of the driver and of NVRTC, with no policy. A function that trusts a raw handle or size is `unsafe`.
 
+pub(crate) mod affinity;
 pub(crate) mod backing;
 pub(crate) mod call;
 pub(crate) mod capture;
@@ -12,6 +13,7 @@ pub(crate) mod memcpy;
 pub(crate) mod module;
 pub(crate) mod nvrtc;
 pub(crate) mod object;
+pub(crate) mod patience;
 pub(crate) mod pinned;
 pub(crate) mod reference;
 pub(crate) mod slice;

@@ -2,12 +2,13 @@
 
 use std::ptr;
 
-use cudarc::driver::sys::{CUevent, CUstream, CUstream_flags, CUstreamCaptureStatus};
+use cudarc::driver::sys::{CUevent, CUresult, CUstream, CUstream_flags, CUstreamCaptureStatus};
 use cudarc::driver::{CudaContext, CudaStream};
 
-use super::call::{call, refuse_captured};
+use super::call::{call, none_on, refuse_captured};
 use super::capture::OutsideCapture;
 use super::context;
+use super::patience::poll_until;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,6 +74,14 @@ pub(crate) unsafe fn record(stream: &CudaStream, event: CUevent) -> Result<()> {
     let stream = enter(stream)?;
     // SAFETY: both are alive.
     unsafe { call!(cuEventRecord(event, stream)) }
+}
+
+/// Like [`synchronize`], for a wait that may be long and need not end within a microsecond.
+pub(crate) fn synchronize_patiently(stream: &CudaStream, _: &OutsideCapture) -> Result<()> {
+    let stream = enter(stream)?;
+    // SAFETY: the stream is alive.
+    let query = || unsafe { call!(cuStreamQuery(stream)) };
+    poll_until(|| Ok(none_on(CUresult::CUDA_ERROR_NOT_READY, query())?.is_some()))
 }
 
 /// Blocks this thread until the stream is idle.

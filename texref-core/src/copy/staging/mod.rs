@@ -5,6 +5,7 @@
 
 mod pipeline;
 pub(crate) mod pool;
-pub(crate) mod stager;
+mod stager;
 #[cfg(test)]
 mod tests;
+mod workers;

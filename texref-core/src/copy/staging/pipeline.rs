@@ -2,11 +2,6 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::panic::{self, AssertUnwindSafe};
-use std::time::{Duration, Instant};
-use std::{iter, mem, thread};
-
-use crossbeam_channel::{Receiver, Sender, TryRecvError};
 
 use super::stager::{HostTask, RING_BYTES, Stager};
 use crate::copy::device_box::DeviceBox;
@@ -17,87 +12,48 @@ use crate::plan::ring::Ring;
 use crate::plan::split::Split;
 use crate::sync::stream::Stream;
 use crate::sys::event::Event;
-use crate::sys::lock::lock;
-
-/// A worker polls for this long before it sleeps, because waking it costs the caller's thread.
-const PATIENCE: Duration = Duration::from_micros(300);
-
-/// A part's number, its task and its cell.
-type Assignment<'a, P> = (usize, P, &'a mut [u8]);
+use crate::sys::patience::Patience;
 
 pub(super) fn run(
-    stager: &mut Stager,
+    Stager { workers, pages, .. }: &mut Stager,
     direction: Direction,
     device: DeviceBox<'_>,
     parts: Split,
     mut host_tasks: impl Iterator<Item = impl HostTask>,
 ) -> Result<()> {
-    let (stager, box_of) = (&*stager, |run: Range<usize>| device.part(parts.joined(run)));
+    let (pages, box_of) = (&*pages, |run: Range<usize>| device.part(parts.joined(run)));
     let cell_bytes = box_of(0..1).bytes();
-    let cells = RING_BYTES / cell_bytes;
-    let mut ring = Ring::new(direction, parts.count(), parts.adjoining(), cells);
-    let (to_workers, tasks) = crossbeam_channel::bounded(cells);
-    let (finished, from_workers) = crossbeam_channel::bounded(cells);
-    stager.workers.in_place_scope(|scope| {
-        let mut bus = Bus { stream: device.stream(), in_transit: VecDeque::new(), is_idle: false };
-        // Moved in, so that the workers are let go before the bus is waited for, also after an error.
-        let (to_workers, mut are_asleep) = (to_workers, true);
+    let mut ring = Ring::new(direction, parts.count(), parts.adjoining(), RING_BYTES / cell_bytes);
+    let mut bus = Bus { stream: device.stream(), in_transit: VecDeque::new(), is_idle: false };
+    workers.scope(|tasks| {
+        let mut patience = Patience::default();
         while !ring.is_finished() {
-            if let Ok(outcome) = from_workers.try_recv() {
-                ring.exchanged(thread::Result::unwrap_or_else(outcome, |payload| {
-                    panic::resume_unwind(payload)
-                }));
+            if let Some(part) = tasks.take_finished() {
+                ring.exchanged(part);
             } else if let Some(run) = ring.queue() {
                 let offset = ring.cell_of(run.start) * cell_bytes;
                 // SAFETY: the ring lends those cells to nobody until the copy has arrived, or the bus is dropped.
-                unsafe { queue_packed(&stager.pages, offset, direction, box_of(run)) }?;
+                unsafe { queue_packed(pages, offset, direction, box_of(run)) }?;
                 bus.mark()?;
             } else if let Some(part) = ring.hand_over() {
                 let offset = ring.cell_of(part) * cell_bytes;
                 // SAFETY: the stager is exclusively borrowed, and the ring leaves the cell alone until it is exchanged.
-                let cell = unsafe { stager.pages.part(offset..offset + box_of(part..part + 1).bytes()) };
-                let assignment = (part, host_tasks.next().expect("each part has a task"), cell);
-                to_workers.send(assignment).expect("the receiver outlives this");
-            } else if mem::take(&mut are_asleep) {
-                // Waking them all takes long, so the first finds its tasks ready.
-                scope.spawn_broadcast(|_, worker| {
-                    work(&tasks, &finished, &mut lock(&stager.spares[worker.index()]))
-                });
+                let cell = unsafe { pages.part(offset..offset + box_of(part..part + 1).bytes()) };
+                let task = host_tasks.next().expect("each part has a task");
+                tasks.add(part, move |spare| task(cell, spare));
             } else if bus.has_arrival()? {
                 ring.arrived();
-            } else if ring.is_bus_idle()
-                && let Ok((part, task, cell)) = tasks.try_recv()
-            {
-                task(cell, &mut lock(&stager.spares[stager.workers.current_num_threads()]));
+                patience = Patience::default();
+            } else if let Some(part) = tasks.run_one() {
                 ring.exchanged(part);
+            } else if ring.is_bus_idle() {
+                ring.exchanged(tasks.await_finished());
             } else {
-                thread::yield_now();
+                patience.pause();
             }
         }
-        drop(to_workers);
         bus.finish()
     })
-}
-
-/// Runs tasks on their cells, until the sender is dropped.
-fn work<P: HostTask>(
-    tasks: &Receiver<Assignment<'_, P>>,
-    finished: &Sender<thread::Result<usize>>,
-    spare: &mut Vec<u8>,
-) {
-    let next = || {
-        let start = Instant::now();
-        while start.elapsed() < PATIENCE {
-            match tasks.try_recv() {
-                Err(TryRecvError::Empty) => thread::yield_now(),
-                received => return received.ok(),
-            }
-        }
-        tasks.recv().ok()
-    };
-    for (part, task, cell) in iter::from_fn(next) {
-        let _ = finished.send(panic::catch_unwind(AssertUnwindSafe(|| task(cell, spare))).map(|()| part));
-    }
 }
 
 /// Follows the copies in transit. Dropping it waits for them all.
@@ -127,7 +83,7 @@ impl Bus<'_> {
 }
 
 impl Drop for Bus<'_> {
-    /// After an error or a panic too, no copy outlasts its cells or the claim on its device memory.
+    /// After an error or a panic too, no copy outlasts its cells or the use of its device memory.
     fn drop(&mut self) {
         if !self.is_idle {
             let _ = self.stream.synchronize();

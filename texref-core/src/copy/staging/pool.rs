@@ -1,7 +1,6 @@
 //! Each context's stagers.
 
 use std::sync::{Arc, Mutex};
-use std::{panic, thread};
 
 use cudarc::driver::CudaContext;
 
@@ -13,6 +12,7 @@ use crate::plan::bounded_pool::{BoundedPool, Offer};
 use crate::plan::direction::Direction;
 use crate::plan::split::Split;
 use crate::sync::context::Context;
+use crate::sys::affinity::Affinity;
 use crate::sys::lock::lock;
 
 /// The most that one context pins.
@@ -34,13 +34,14 @@ pub(crate) struct StagerLease {
 }
 
 impl StagerLease {
-    /// A stager, unless all are busy or pinning fails.
+    /// A stager, unless this thread is held to one core, all are busy, or pinning fails.
     pub fn new(context: &Arc<CudaContext>) -> Option<Self> {
+        let affinity = Some(Affinity::of_this_thread()).filter(|affinity| !affinity.is_one_core())?;
         let context = Context::of(context).ok()?;
         let offer = lock(&context.local::<Stagers>().0).take(MAX_PINNED_BYTES / RING_BYTES);
         let stager = match offer {
-            Offer::Idle(stager) => Some(stager),
-            Offer::Vacancy => Stager::new(&context.cuda),
+            Offer::Idle(stager) => Some(stager.with_affinity(affinity)),
+            Offer::Vacancy => Stager::new(&context.cuda, affinity),
             Offer::AllBusy => return None,
         };
         Some(Self { context, stager }).filter(|lease| lease.stager.is_some())
@@ -52,16 +53,10 @@ impl StagerLease {
         direction: Direction,
         device: DeviceBox<'_>,
         parts: Split,
-        tasks: impl Iterator<Item = impl HostTask> + Send,
+        tasks: impl Iterator<Item = impl HostTask>,
     ) -> Result<()> {
         let stager = self.stager.as_mut().expect("only `new` sees none");
-        let run = || pipeline::run(stager, direction, device, parts, tasks);
-        // A thread of the application's own pool would run its other jobs while it waits, under any lock it holds.
-        match rayon_core::current_thread_index() {
-            None => run(),
-            Some(_) => thread::scope(|scope| scope.spawn(run).join())
-                .unwrap_or_else(|payload| panic::resume_unwind(payload)),
-        }
+        pipeline::run(stager, direction, device, parts, tasks)
     }
 }
 
