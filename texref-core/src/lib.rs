@@ -42,7 +42,7 @@ pub use image;
 pub use ndarray;
 
 pub use self::builder::*;
-pub use self::caches::release_caches;
+pub use self::caches::{release_caches, set_pool_limit};
 pub use self::declaration::*;
 pub use self::descriptor::*;
 pub use self::error::{Error, Result};

@@ -61,8 +61,8 @@ impl Device {
             }
             bytes
         };
-        let early = (!self.memory.knows(from.start)).then(|| read(&mut self.memory, false));
-        let is_known = self.memory.knows(to.start);
+        let early = self.memory.allocation_at(from.start).is_none().then(|| read(&mut self.memory, false));
+        let is_known = self.memory.allocation_at(to.start).is_some();
         self.queue(stream, move |memory| {
             let bytes = early.clone().unwrap_or_else(|| read(memory, true));
             for (row, bytes) in to.addresses(height, depth).zip(bytes.chunks(length)) {

@@ -1,7 +1,7 @@
 //! The driver's functions that the double exports, each with its simulation.
 #![allow(non_snake_case, clippy::unit_arg)]
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::mem::MaybeUninit;
 use std::sync::OnceLock;
 
@@ -9,7 +9,7 @@ use cudarc::driver::sys::CUresourcetype::*;
 use cudarc::driver::sys::CUresult::{self, *};
 use cudarc::driver::sys::{
     CUDA_ARRAY3D_DESCRIPTOR, CUDA_MEMCPY3D, CUDA_RESOURCE_DESC, CUDA_RESOURCE_VIEW_DESC, CUDA_TEXTURE_DESC,
-    CUdevice_attribute, CUstreamCaptureMode,
+    CUdevice_attribute, CUpointer_attribute, CUstreamCaptureMode,
 };
 
 use crate::copies::Rows;
@@ -61,6 +61,7 @@ export! { gpu;
     cuDeviceGetCount(out: Out<i32>) => give(out, 1);
     cuDeviceGet(out: Out<i32>, ordinal: i32) => give(out, ordinal);
     cuDeviceGetAttribute(out: Out<i32>, which: CUdevice_attribute, device: i32) => give(out, attribute(which));
+    cuDeviceTotalMem_v2(out: Out<usize>, device: i32) => give(out, 4 << 30);
     cuDeviceGetTexture1DLinearMaxWidth(out: Out<usize>, format: u32, channels: u32, device: i32) => give(out, 1 << 28);
     cuDevicePrimaryCtxRetain(out: Out<Handle>, device: i32) => {
         gpu.primary = (if gpu.primary.1 == 0 { gpu.new_context() } else { gpu.primary.0 }, gpu.primary.1 + 1);
@@ -84,8 +85,11 @@ export! { gpu;
     cuCtxSynchronize() => gpu.break_captures(|_| true).and(gpu.context()).map(|context| gpu.finish_context(context));
 
     cuStreamCreate(out: Out<Handle>, flags: u32) => give(out, gpu.new_stream(Kind::NonBlocking)?);
+    cuStreamCreateWithPriority(out: Out<Handle>, flags: u32, priority: i32) => {
+        give(out, gpu.new_stream(Kind::NonBlocking)?)
+    };
     cuStreamDestroy_v2(stream: Handle) => done(gpu.streams.remove(&stream));
-    cuStreamQuery(stream: Handle) => gpu.stream_step(stream).and_then(|step| gpu.query(step));
+    cuStreamQuery(stream: Handle) => gpu.stream_step(stream).and_then(|step| gpu.query(stream, step));
     cuStreamSynchronize(stream: Handle) => gpu.stream_step(stream).map(|step| gpu.finish(vec![step]));
     cuStreamWaitEvent(stream: Handle, event: Handle, flags: u32) => gpu.wait(stream, event);
     cuEventCreate(out: Out<Handle>, flags: u32) => {
@@ -95,7 +99,7 @@ export! { gpu;
     };
     cuEventDestroy_v2(event: Handle) => done(gpu.events.remove(&event).expect("the event was destroyed before"));
     cuEventRecord(event: Handle, stream: Handle) => gpu.record(event, stream);
-    cuEventQuery(event: Handle) => gpu.event_step(event).and_then(|step| gpu.query(step));
+    cuEventQuery(event: Handle) => gpu.event_step(event).and_then(|step| gpu.query(event, step));
     cuEventSynchronize(event: Handle) => gpu.event_step(event).map(|step| gpu.finish(vec![step]));
 
     cuThreadExchangeStreamCaptureMode(mode: &mut CUstreamCaptureMode) => {
@@ -127,8 +131,14 @@ export! { gpu;
     cuMemFreeAsync(address: usize, stream: Handle) => gpu.queue(stream, move |memory| memory.free(address));
     cuMemHostAlloc(out: Out<usize>, bytes: usize, flags: u32) => give(out, allocating(gpu)?.memory.pin(bytes)?);
     cuMemFreeHost(address: usize) => done(allocating(gpu)?.memory.free(address));
-    cuPointerGetAttributes(count: u32, attributes: usize, out: &mut Out<u32>, address: usize) => {
-        give(out, gpu.memory.knows(address).into())
+    cuPointerGetAttributes(count: u32, which: &CUpointer_attribute, out: &*mut c_void, address: usize) => {
+        let value = gpu.memory.allocation_at(address).unwrap_or(0);
+        done(match which {
+            // SAFETY: that attribute has 64 bits.
+            CUpointer_attribute::CU_POINTER_ATTRIBUTE_BUFFER_ID => unsafe { out.cast::<usize>().write(value) },
+            // SAFETY: the only other that is asked for, the memory's type, has 32.
+            _ => unsafe { out.cast::<u32>().write((value != 0).into()) },
+        })
     };
     cuArray3DCreate_v2(out: Out<Handle>, descriptor: &CUDA_ARRAY3D_DESCRIPTOR) => {
         give(out, allocating(gpu)?.memory.new_array(*descriptor, 0)?)

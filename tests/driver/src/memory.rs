@@ -102,8 +102,10 @@ impl Memory {
         self.blocks.remove(&address).expect("it was freed before");
     }
 
-    pub fn knows(&self, address: usize) -> bool {
-        self.blocks.range(..=address).next_back().is_some_and(|(start, block)| address < start + block.len())
+    /// The start of the memory that holds an address.
+    pub fn allocation_at(&self, address: usize) -> Option<usize> {
+        let (&start, block) = self.blocks.range(..=address).next_back()?;
+        (address < start + block.len()).then_some(start)
     }
 
     pub fn bytes(&mut self, address: usize, length: usize) -> &mut [u8] {

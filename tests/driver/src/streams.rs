@@ -1,6 +1,7 @@
 //! Streams and events. Work runs at once, unless it is behind a hold, which lasts until something waits for it. So
 //! whatever is not ordered after held work overtakes it, every time.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -8,6 +9,13 @@ use cudarc::driver::sys::CUresult::*;
 
 use crate::device::{Device, Handle, Result, THREAD, new_handle};
 use crate::memory::Memory;
+
+const QUERIES_IN_A_WAIT: usize = 50;
+
+thread_local! {
+    /// What the latest query was about, and how many such came before it.
+    static QUERIES: Cell<(Handle, usize)> = const { Cell::new((0, 0)) };
+}
 
 pub type Action = Arc<dyn Fn(&mut Memory) + Send + Sync>;
 
@@ -88,6 +96,9 @@ impl Device {
     }
 
     pub fn submit(&mut self, stream: Handle, task: Task, awaited: Option<Handle>) -> Result<Recorded> {
+        if !matches!(task, Task::Nothing) {
+            QUERIES.take();
+        }
         let stream = self.stream(stream)?;
         if let Some(capture) = self.capture_of(stream)? {
             if let Task::Run(action) = task {
@@ -148,7 +159,13 @@ impl Device {
         }
     }
 
-    pub fn query(&self, step: Handle) -> Result {
+    /// A thread that asks about one event or stream again and again, and queues nothing, is waiting for it.
+    pub fn query(&mut self, asked: Handle, step: Handle) -> Result {
+        let (latest, in_a_row) = QUERIES.get();
+        QUERIES.set((asked, if asked == latest { in_a_row + 1 } else { 0 }));
+        if asked == latest && in_a_row >= QUERIES_IN_A_WAIT {
+            self.finish(vec![step]);
+        }
         if self.work.0.contains_key(&step) { Err(CUDA_ERROR_NOT_READY) } else { Ok(()) }
     }
 

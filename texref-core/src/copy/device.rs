@@ -100,8 +100,7 @@ impl Abilities for Device<'_> {
         let mut phase = None;
         self.sides.iter().all(|side| {
             let Start::Array { allocation, origin: [x, ..], .. } = side.start() else { return true };
-            *phase.get_or_insert(x % CHUNK) == x % CHUNK
-                && wide::is_allowed(side.stream(), allocation) == Ok(true)
+            *phase.get_or_insert(x % CHUNK) == x % CHUNK && wide::is_allowed(allocation) == Ok(true)
         })
     }
 }

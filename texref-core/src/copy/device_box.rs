@@ -4,14 +4,14 @@ use cudarc::driver::CudaContext;
 use cudarc::driver::sys::CUdeviceptr;
 
 use crate::error::Result;
-use crate::memory::allocation::{Allocation, Part};
+use crate::memory::allocation::Allocation;
 use crate::memory::area::Area;
+use crate::memory::part::Part;
 use crate::memory::storage_use::StorageUse;
 use crate::plan::linear::Strides;
 use crate::plan::sampler_state::Resource;
 use crate::plan::split::SubBox;
 use crate::plan::uses::Access;
-use crate::sync::context::Context;
 use crate::sync::slice_use::SliceUse;
 use crate::sync::stream::Stream;
 use crate::vocabulary::Size;
@@ -65,16 +65,14 @@ impl<'a> DeviceBox<'a> {
         Self { stream: slice.stream(), start, size, texel_bytes }
     }
 
-    /// Runs `work` on new packed memory of this box's size and context, with texels of that many bytes. Then it
-    /// waits for the device.
+    /// Runs `work` on new packed memory of this box's size and context, with texels of that many bytes.
     pub fn with_scratch<R>(
         self,
         texel_bytes: usize,
         work: impl FnOnce(DeviceBox<'_>) -> Result<R>,
     ) -> Result<R> {
         let [width, height, depth] = self.size;
-        let scratch =
-            Allocation::scratch(Context::of(self.stream.context())?, [width * texel_bytes, height, depth])?;
+        let scratch = Allocation::scratch(self.stream, [width * texel_bytes, height, depth])?;
         let writing = StorageUse::new(self.stream, &scratch, Part::Level(0), Access::Write)?;
         work(DeviceBox::of_storage(&writing).regrouped(texel_bytes))
     }

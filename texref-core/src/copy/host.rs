@@ -14,7 +14,7 @@ use crate::plan::layout::Layout;
 use crate::plan::linear::Strides;
 use crate::plan::route;
 use crate::plan::split::Split;
-use crate::sys::pinned::is_registered;
+use crate::sys::pointer::is_registered;
 
 /// The bus waits for a worker's first part, so that is small.
 const PART_BYTES: usize = 256 << 10;
@@ -31,7 +31,7 @@ pub(super) fn copy(
 ) -> Result<()> {
     let (stream, direction, texel_bytes) = (device.stream(), host.direction(), device.texel_bytes());
     let (rows, is_rgb) = (HostRows { strides, layout, texel_bytes }, layout != Layout::Texels);
-    let is_staged = route::is_staged(device.bytes(), is_rgb, || is_registered(stream.cuda(), &host));
+    let is_staged = route::is_staged(device.bytes(), is_rgb, || is_registered(stream.context(), &host));
     if is_staged || (is_rgb && direction == Direction::Upload) {
         // Work on the stream may still be writing memory that the host is about to read, if that is pinned. Waiting
         // first also keeps a slow kernel from holding a stager, and its threads from polling meanwhile.

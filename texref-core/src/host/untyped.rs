@@ -10,11 +10,12 @@ pub use super::unit::Query;
 use super::unit::Unit;
 use crate::descriptor::Descriptor;
 use crate::error::Result;
-use crate::memory::allocation::{Allocation, Part};
+use crate::memory::allocation::Allocation;
 use crate::memory::area::Area;
+use crate::memory::part::Part;
 use crate::plan::extent::ArrayPlan;
 use crate::plan::linear::Offset;
-use crate::sync::context::Context;
+use crate::sync::stream::Stream;
 use crate::typed::storage::region::RegionMut;
 use crate::typed::storage::traits::Storage;
 use crate::typed::view::object::TextureObject;
@@ -67,13 +68,12 @@ impl Untyped {
         if shape == ShapeKind::Buffer {
             return Ok(OnDevice { descriptor, memory: Memory::Buffer(stream.clone_htod(&self.levels[0])?) });
         }
-        let (context, levels) =
-            (Context::of(stream.context())?, sampler.mipmap_filter.map(|_| self.levels.len()));
+        let (checked, levels) = (Stream::new(stream)?, sampler.mipmap_filter.map(|_| self.levels.len()));
         let allocation = if placement == Placement::Pitched {
-            Allocation::pitched(context, format, size)?
+            Allocation::pitched(checked, format, size)?
         } else {
             let usage = UsageFlags { gather: sampler.gather, load_store: placement == Placement::LoadStore };
-            Allocation::array(context, &ArrayPlan { format, shape, size, usage, levels })?
+            Allocation::array(checked, &ArrayPlan { format, shape, size, usage, levels })?
         };
         for (level, bytes) in self.levels.iter().enumerate() {
             RegionMut::<u8>::new(Area::whole(&allocation, level)).copy_from(stream, bytes)?;

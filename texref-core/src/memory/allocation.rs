@@ -1,33 +1,26 @@
 //! The device memory that texref's storage owns, with its uses and its objects.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::{mem, ptr};
 
+use super::part::{ObjectKey, Objects, Part};
+use super::pool::{self, Reusable};
 use crate::error::Result;
 use crate::plan::extent::{self, ArrayPlan};
 use crate::plan::linear;
-use crate::plan::object_cache::{InUse, ObjectCache};
+use crate::plan::memory_request::MemoryRequest;
+use crate::plan::object_cache::InUse;
 use crate::plan::sampler_state::{Resource, SamplerKey, SamplerState};
 use crate::plan::uses::Uses;
 use crate::sync::context::Context;
-use crate::sync::deferred::drop_all_due;
-use crate::sync::retained::{Pending, RetainedStream, StreamId};
+use crate::sync::retained::{Pending, StreamUses};
+use crate::sync::stream::Stream;
 use crate::sys::backing::Backing;
 use crate::sys::lock::lock;
 use crate::sys::object::Object;
 use crate::vocabulary::{Format, ShapeKind, Size, Texel, UsageFlags};
-
-/// What a view or a copy uses of an allocation. All but a mip chain have only level 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Part {
-    Level(usize),
-    Chain,
-}
-
-/// What an object is over, and its sampler unless it is a surface.
-type ObjectKey = (Part, Option<SamplerKey>);
 
 /// One array, mip chain or block of pitched memory. Its texels are unspecified until written.
 pub(crate) struct Allocation {
@@ -42,10 +35,14 @@ pub(crate) struct Allocation {
     /// For each level, where textures cannot read the levels themselves.
     pub level_copies: Box<[LevelCopy]>,
     backing: Backing,
+    /// What the backing was made for, unless other code made it.
+    request: Option<MemoryRequest>,
+    /// Whether the program has had the backing's handle, and so may have queued work that `uses` does not list.
+    is_exposed: AtomicBool,
     /// For each level.
-    pub(super) uses: Mutex<Vec<Uses<StreamId, RetainedStream>>>,
+    pub(super) uses: Mutex<Vec<StreamUses>>,
     /// Kept, so that a view in a hot loop costs a look-up.
-    objects: Mutex<ObjectCache<ObjectKey, Object>>,
+    objects: Mutex<Objects>,
     pub context: Context,
 }
 
@@ -71,11 +68,11 @@ impl Allocation {
         format: Format,
         shape: ShapeKind,
         size: Size,
-        backing: Backing,
+        Reusable { surfaces, backing, uses }: Reusable,
     ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        let levels = if let Backing::Chain(_, arrays) = &backing { arrays.len() } else { 1 };
+        let levels = backing.levels();
         let is_misread = levels > 1 && LevelCopy::is_needed(shape, size);
         Self {
             id,
@@ -85,44 +82,61 @@ impl Allocation {
             allows_surfaces: false,
             level_copies: (0..if is_misread { levels } else { 0 }).map(|_| LevelCopy::default()).collect(),
             backing,
-            uses: Mutex::new((0..levels).map(|_| Uses::default()).collect()),
-            objects: Mutex::default(),
+            request: None,
+            is_exposed: AtomicBool::new(false),
+            uses: Mutex::new(uses),
+            objects: Mutex::new(surfaces),
             context,
         }
     }
 
-    /// Checks the plan against the device, and makes the array or mip chain.
-    pub fn array(context: Context, plan: &ArrayPlan) -> Result<Self> {
+    fn obtain(
+        context: Context,
+        stream: Stream<'_>,
+        request: MemoryRequest,
+        (format, shape, size): (Format, ShapeKind, Size),
+    ) -> Result<Self> {
+        let memory = pool::obtain(&context, stream, request)?;
+        let mut allocation = Self::new(context, format, shape, size, memory);
+        allocation.request = Some(request);
+        Ok(allocation)
+    }
+
+    /// Checks the plan against the device, and makes an array or mip chain that `stream` is to write first.
+    pub fn array(stream: Stream<'_>, plan: &ArrayPlan) -> Result<Self> {
+        let context = Context::of(stream.context())?;
         extent::array(plan, context.limits())?;
         // The flag does not slow sampling, and lets texref's own kernels write the array.
         let with_surfaces = ArrayPlan { usage: UsageFlags { load_store: true, ..plan.usage }, ..*plan };
         let allows_surfaces =
             plan.format.compression.is_none() && extent::array(&with_surfaces, context.limits()).is_ok();
-        drop_all_due();
-        let backing = Backing::array(&context.cuda, if allows_surfaces { &with_surfaces } else { plan })?;
-        let mut allocation = Self::new(context, plan.format, plan.shape, plan.size, backing);
+        let request = MemoryRequest::Array(if allows_surfaces { with_surfaces } else { *plan });
+        let mut allocation = Self::obtain(context, stream, request, (plan.format, plan.shape, plan.size))?;
         allocation.allows_surfaces = allows_surfaces;
         Ok(allocation)
     }
 
-    /// Checks the extent against the device, and allocates rows that a 2D texture can read.
-    pub fn pitched(context: Context, format: Format, size @ [width, height, _]: Size) -> Result<Self> {
+    /// Likewise, rows that a 2D texture can read.
+    pub fn pitched(stream: Stream<'_>, format: Format, size @ [width, rows, _]: Size) -> Result<Self> {
+        let context = Context::of(stream.context())?;
         extent::pitched(size, context.limits())?;
         linear::pitch_within(width * format.size(), context.limits().texture_pitch)?;
-        drop_all_due();
-        let backing @ Backing::Rows { address, pitch } =
-            Backing::pitched(&context.cuda, width * format.size(), height)?
-        else {
-            unreachable!("it is rows")
-        };
-        linear::pitched(address, size, pitch, context.limits())?;
-        Ok(Self::new(context, format, ShapeKind::D2, size, backing))
+        let request = MemoryRequest::Pitched { row_bytes: width * format.size(), rows };
+        let allocation = Self::obtain(context, stream, request, (format, ShapeKind::D2, size))?;
+        let Backing::Rows { address, pitch } = allocation.backing else { unreachable!("it is rows") };
+        linear::pitched(address, size, pitch, allocation.context.limits())?;
+        Ok(allocation)
     }
 
-    /// A box of packed bytes, which only copies use.
-    pub fn scratch(context: Context, size: Size) -> Result<Self> {
-        let backing = Backing::packed(&context.cuda, size)?;
-        Ok(Self::new(context, u8::FORMAT, ShapeKind::D3, size, backing))
+    /// A box of packed bytes, which only copies on `stream` use.
+    pub fn scratch(stream: Stream<'_>, size: Size) -> Result<Self> {
+        let texels = (u8::FORMAT, ShapeKind::D3, size);
+        Self::obtain(Context::of(stream.context())?, stream, MemoryRequest::Packed(size), texels)
+    }
+
+    /// Keeps the memory out of the pool, because the program has been given its handle.
+    pub fn expose(&self) {
+        self.is_exposed.store(true, Ordering::Relaxed);
     }
 
     /// Whether other code made it, and so may write it unseen.
@@ -196,18 +210,16 @@ impl Allocation {
     }
 
     #[cold]
-    fn new_object(
-        &self,
-        cache: &mut ObjectCache<ObjectKey, Object>,
-        key @ (part, sampler): ObjectKey,
-    ) -> Result<(u64, InUse)> {
+    fn new_object(&self, cache: &mut Objects, key @ (part, sampler): ObjectKey) -> Result<(u64, InUse)> {
         if cache.is_full() {
             // The idle ones are found first: a view that is dropped later could have launched since.
             let idle = cache.sweep();
             self.context.drop_after(self.pending(), idle);
         }
         let resource = if sampler.is_some() { self.sampled_resource(part) } else { self.resource(part) };
-        let object = Object::new(&self.context.cuda, resource, sampler.as_ref().map(|key| &key.0))?;
+        // SAFETY: the resource is this allocation's, or that of a copy that it owns.
+        let object =
+            unsafe { Object::new(&self.context.cuda, resource, sampler.as_ref().map(|key| &key.0)) }?;
         let (handle, in_use) = (object.handle(), cache.insert(key, object));
         if sampler.is_none() {
             in_use.clone().make_permanent();
@@ -236,8 +248,21 @@ impl Allocation {
 impl Drop for Allocation {
     fn drop(&mut self) {
         let backing = mem::replace(&mut self.backing, Backing::Foreign(ptr::null_mut()));
-        // In the order in which they are destroyed.
-        let resources = (mem::take(&mut self.objects), mem::take(&mut self.level_copies), backing);
-        self.context.wait_and_drop(self.pending(), resources);
+        let (mut objects, copies) = (mem::take(&mut *lock(&self.objects)), mem::take(&mut self.level_copies));
+        let is_closed = lock(&self.uses).iter_mut().all(|uses| uses.close().is_ok());
+        let Some(request) = self.request.filter(|_| is_closed && !*self.is_exposed.get_mut()) else {
+            // In the order in which they are destroyed.
+            return self.context.wait_and_drop(self.pending(), (objects, copies, backing));
+        };
+        match objects.remove_if(|(_, sampler)| sampler.is_some()) {
+            textures if textures.is_empty() => self.context.drop_oldest_due(),
+            textures => self.context.drop_after(self.pending(), textures),
+        }
+        // A texture over a copy is listed as a use of its level.
+        for copy in copies.iter().filter_map(|copy| copy.array.get()) {
+            copy.inherit(Part::Level(0), &self.pending());
+        }
+        let uses = mem::take(&mut *lock(&self.uses));
+        pool::give_back(&self.context, request, Reusable { surfaces: objects, backing, uses });
     }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::allocation::{Allocation, Part};
+use super::allocation::Allocation;
+use super::part::Part;
 use crate::error::{Error, Result};
 use crate::plan::region;
 use crate::plan::sampler_state::Resource;

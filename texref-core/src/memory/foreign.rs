@@ -3,6 +3,7 @@
 use cudarc::driver::sys::{self, CUDA_ARRAY3D_DESCRIPTOR, CUarray};
 
 use super::allocation::{Allocation, LevelCopy};
+use super::pool::Reusable;
 use crate::error::{Error, Result};
 use crate::plan::extent::ArrayPlan;
 use crate::sync::context::Context;
@@ -31,7 +32,7 @@ impl Allocation {
         // SAFETY: as above, and it was just compared with the plan.
         let is_plain = || unsafe { backing::is_outside_any_chain(&context.cuda, array, &plan) };
         let is_misread = LevelCopy::is_needed(shape, size) && !is_plain()?;
-        let mut allocation = Self::new(context, format, shape, size, Backing::Foreign(array));
+        let mut allocation = Self::new(context, format, shape, size, Reusable::new(Backing::Foreign(array)));
         allocation.allows_surfaces = usage.load_store;
         allocation.level_copies = is_misread.then(LevelCopy::default).into_iter().collect();
         Ok(allocation)

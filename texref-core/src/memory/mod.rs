@@ -3,4 +3,6 @@
 pub(crate) mod allocation;
 pub(crate) mod area;
 mod foreign;
+pub(crate) mod part;
+pub(crate) mod pool;
 pub(crate) mod storage_use;

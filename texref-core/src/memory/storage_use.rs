@@ -2,7 +2,8 @@
 
 use std::mem::ManuallyDrop;
 
-use super::allocation::{Allocation, Part};
+use super::allocation::Allocation;
+use super::part::Part;
 use crate::error::{Error, Result};
 use crate::plan::uses::Access;
 use crate::sync::retained::{Pending, RetainedStream, pending_on};
@@ -85,7 +86,7 @@ impl Drop for StorageUse<'_> {
     fn drop(&mut self) {
         // An event of another context could end with that context, before the storage does.
         let ended = self.stream.continued_in(&self.allocation.context.cuda, |stream| {
-            self.add(stream, &pending_on(stream));
+            self.add(stream, &pending_on(stream, &self.allocation.context));
             Ok(())
         });
         if ended.is_err() && Stream::new(self.stream.cuda()).and_then(Stream::synchronize).is_ok() {

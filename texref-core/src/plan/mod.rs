@@ -3,9 +3,11 @@
 pub(crate) mod bounded_pool;
 pub(crate) mod direction;
 pub(crate) mod extent;
+pub(crate) mod idle_list;
 pub(crate) mod layout;
 pub(crate) mod limits;
 pub(crate) mod linear;
+pub(crate) mod memory_request;
 pub(crate) mod mip_jobs;
 pub(crate) mod mip_passes;
 pub(crate) mod name;

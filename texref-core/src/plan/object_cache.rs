@@ -5,8 +5,6 @@ use std::hash::Hash;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// How many objects storage keeps before it looks for idle ones to evict.
-const CAPACITY: usize = 64;
 /// Comparing this many keys, as a mip chain has, costs less than hashing one.
 const FASTER_TO_SCAN: usize = 20;
 
@@ -24,20 +22,20 @@ impl InUse {
     }
 }
 
-/// Objects `O` by key `K`.
-pub(crate) struct ObjectCache<K, O> {
+/// Objects `O` by key `K`. It keeps `CAPACITY` before it looks for idle ones to evict.
+pub(crate) struct ObjectCache<K, O, const CAPACITY: usize> {
     entries: Vec<(K, O, Arc<IsPermanent>)>,
     index: HashMap<K, usize>,
     next_sweep: usize,
 }
 
-impl<K, O> Default for ObjectCache<K, O> {
+impl<K, O, const CAPACITY: usize> Default for ObjectCache<K, O, CAPACITY> {
     fn default() -> Self {
         Self { entries: Vec::new(), index: HashMap::new(), next_sweep: CAPACITY }
     }
 }
 
-impl<K: Copy + Eq + Hash, O> ObjectCache<K, O> {
+impl<K: Copy + Eq + Hash, O, const CAPACITY: usize> ObjectCache<K, O, CAPACITY> {
     #[inline(always)]
     pub fn get(&self, key: &K) -> Option<(&O, InUse)> {
         let (_, object, users) = match self.entries.len() {
@@ -61,14 +59,23 @@ impl<K: Copy + Eq + Hash, O> ObjectCache<K, O> {
 
     /// Removes the objects that no view holds. Queued kernels may still be using them.
     pub fn sweep(&mut self) -> Vec<O> {
-        let idle = self.entries.extract_if(.., |(.., users)| {
-            Arc::get_mut(users).is_some_and(|is_permanent| !*is_permanent.get_mut())
-        });
-        let idle = idle.map(|(_, object, _)| object).collect();
-        self.index = self.entries.iter().enumerate().map(|(index, (key, ..))| (*key, index)).collect();
+        self.extract(|_, users| Arc::get_mut(users).is_some_and(|is_permanent| !*is_permanent.get_mut()))
+    }
+
+    /// Removes objects whoever holds them, because their memory is ending.
+    pub fn remove_if(&mut self, is_chosen: impl Fn(&K) -> bool) -> Vec<O> {
+        self.extract(|key, _| is_chosen(key))
+    }
+
+    fn extract(&mut self, is_chosen: impl Fn(&K, &mut Arc<IsPermanent>) -> bool) -> Vec<O> {
+        let chosen = self.entries.extract_if(.., |(key, _, users)| is_chosen(key, users));
+        let chosen: Vec<_> = chosen.map(|(_, object, _)| object).collect();
+        if !chosen.is_empty() {
+            self.index = self.entries.iter().enumerate().map(|(index, (key, ..))| (*key, index)).collect();
+        }
         // Doubling keeps the cost linear when many views stay alive.
         self.next_sweep = CAPACITY.max(2 * self.entries.len());
-        idle
+        chosen
     }
 }
 
@@ -78,7 +85,8 @@ mod tests {
 
     #[test]
     fn idle_objects_are_bounded_and_held_ones_stay() {
-        let mut cache = ObjectCache::default();
+        const CAPACITY: usize = 64;
+        let mut cache = ObjectCache::<_, _, CAPACITY>::default();
         let _held = cache.insert(0, 0);
         cache.insert(-1, -1).make_permanent();
         let mut evicted = Vec::new();

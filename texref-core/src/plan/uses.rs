@@ -158,6 +158,24 @@ impl<I, R: Retained> Uses<I, R> {
         self.writer.iter().chain(&self.readers).map(|listed| listed.pending.clone())
     }
 
+    /// Ends every use, whose views are all dead.
+    pub fn close(&mut self) -> Result<()> {
+        self.writer
+            .iter_mut()
+            .chain(&mut self.readers)
+            .try_for_each(|listed| listed.pending.close().map(drop))
+    }
+
+    /// Whether a write on `queue` would wait for nothing but that stream's own work.
+    pub fn is_free_for(&self, queue: &impl Queue<Id = I>) -> bool {
+        self.writer.iter().chain(&self.readers).all(|listed| match &listed.pending {
+            _ if listed.is_on(queue) => true,
+            Pending::Open(_) => false,
+            Pending::Until(event) => event.is_done(),
+            Pending::Done => true,
+        })
+    }
+
     fn add_reader(&mut self, stream: Option<I>, pending: Pending<R>) {
         // Doubling keeps the cost linear when many readers stay.
         if self.readers.len() >= READERS_BEFORE_PRUNING.max(2 * self.unpruned) {

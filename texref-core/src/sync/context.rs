@@ -7,13 +7,14 @@ use cudarc::driver::CudaContext;
 
 use crate::error::Result;
 use crate::plan::limits::Limits;
-use crate::sys::context::{driver_id, enter, query_limits};
+use crate::sys::context::{driver_id, enter, query_limits, query_memory};
 
 /// It does not keep its context alive, and cudarc gives no notice of that context's end.
 struct State {
     limits: Limits,
+    memory_bytes: usize,
     /// Filled in order, each with a value of another type.
-    locals: [OnceLock<Box<dyn Any + Send + Sync>>; 8],
+    locals: [OnceLock<Box<dyn Any + Send + Sync>>; 12],
 }
 
 struct Entry {
@@ -59,6 +60,11 @@ impl Context {
         &self.state.limits
     }
 
+    /// How much memory its device has.
+    pub fn memory_bytes(&self) -> usize {
+        self.state.memory_bytes
+    }
+
     /// This context's one value of type `T`, which a higher layer keeps here. It is dropped some time after the
     /// context has ended and the driver has freed its resources, so it must not call the driver then.
     #[inline]
@@ -86,7 +92,8 @@ fn register(cuda: &Arc<CudaContext>) -> Result<Arc<State>> {
         entry.owners.push(Arc::downgrade(cuda));
         return Ok(entry.state.clone());
     }
-    let state = Arc::new(State { limits: query_limits(cuda)?, locals: Default::default() });
+    let (limits, memory_bytes) = (query_limits(cuda)?, query_memory(cuda)?);
+    let state = Arc::new(State { limits, memory_bytes, locals: Default::default() });
     let owners = vec![Arc::downgrade(cuda)];
     registry.push(Entry { handle, driver_id, is_primary: cuda.is_primary(), owners, state: state.clone() });
     Ok(state)

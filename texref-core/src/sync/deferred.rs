@@ -49,7 +49,12 @@ impl Drop for DeferredDrops {
 impl Context {
     /// Drops `resources` some time after `work` is done, and does not wait for that.
     pub(crate) fn drop_after(&self, work: Vec<Pending>, resources: impl Send + 'static) {
-        // Each new drop pays for a look at the oldest ones.
+        self.drop_oldest_due();
+        self.drop_if_due(Deferred { work, _resources: Box::new(resources) }, false);
+    }
+
+    /// Each new drop pays for a look at the oldest ones.
+    pub(crate) fn drop_oldest_due(&self) {
         loop {
             let (backlog, oldest) = {
                 let mut queue = lock(&self.local::<DeferredDrops>().0);
@@ -59,7 +64,6 @@ impl Context {
                 break;
             }
         }
-        self.drop_if_due(Deferred { work, _resources: Box::new(resources) }, false);
     }
 
     /// Waits for `work`, and drops `resources`. If a capture forbids that wait, a later [`drop_all_due`] does it.

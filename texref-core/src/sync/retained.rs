@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use cudarc::driver::{CudaContext, CudaStream};
 
+use super::context::Context;
 use super::per_thread::ThreadId;
 use super::stream::Stream;
 use crate::error::{Error, Result};
@@ -131,8 +132,13 @@ impl Queue for Stream<'_> {
 /// How far a use's work reaches on its stream.
 pub(crate) type Pending = uses::Pending<RetainedStream>;
 
+/// The uses of some memory by the driver's streams.
+pub(crate) type StreamUses = uses::Uses<StreamId, RetainedStream>;
+
 /// What stands for all that is queued on a stream: an event, or if none can be had, the stream itself.
-pub(crate) fn pending_on(stream: Stream<'_>) -> Pending {
-    let event = Stream::new(stream.cuda()).and_then(Stream::mark);
+/// `context` is the stream's.
+#[inline]
+pub(crate) fn pending_on(stream: Stream<'_>, context: &Context) -> Pending {
+    let event = Stream::new(stream.cuda()).and_then(|stream| stream.mark_with(context));
     event.map_or_else(|_| Pending::Open(RetainedStream::new(stream)), Pending::Until)
 }

@@ -2,38 +2,50 @@
 
 use std::sync::Arc;
 
-use cudarc::driver::sys::CUdeviceptr;
+use cudarc::driver::sys::{CUdeviceptr, CUevent};
 use cudarc::driver::{CudaContext, CudaStream};
 
 use super::context::Context;
-use super::retained::pending_on;
+use super::slice_objects::SliceObject;
 use super::stream::Stream;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::sampler_state::{Resource, SamplerState};
-use crate::sys::object::Object;
 use crate::sys::slice::{Settled, SliceBorrow};
 use crate::sys::stream::{self, StreamKind};
 
 /// A use of one of cudarc's slices. It takes part in cudarc's own ordering. That may be switched off, and the slice is
 /// freed on its own stream, so the use also joins that stream before and after.
+///
+/// If that is the per-thread stream, it means this thread's, as it does to cudarc. While cudarc orders nothing, the
+/// slice's event for readers orders texref's uses on different threads.
 pub struct SliceUse<'a> {
     memory: Settled,
     bytes: usize,
     writes: bool,
+    /// Whether each use waits for `memory`'s event, and records it.
+    passes_threads: bool,
     home: &'a Arc<CudaStream>,
     stream: Stream<'a>,
-    object: Option<Box<(Context, Object)>>,
+    object: Option<SliceObject>,
 }
 
 impl<'a> SliceUse<'a> {
     #[inline]
     pub(crate) fn new<'memory: 'a>(stream: Stream<'a>, range: SliceBorrow<'memory>) -> Result<Self> {
-        with_home(stream, range.memory().home(), |home| stream.join(home))?;
+        let home = range.memory().home();
+        with_home(stream, home, |home| stream.join(home))?;
+        let passes_threads = stream::kind(home) == StreamKind::PerThread
+            && !home.context().is_managing_stream_synchronization();
+        let range = if passes_threads { range.into_shared() } else { range };
         let (bytes, writes) = (range.memory().bytes(), matches!(range, SliceBorrow::Exclusive(_)));
         let (memory, home) = range.settle(stream.cuda());
         // cudarc skips its waits while it holds an earlier error.
         stream.context().check_err()?;
-        Ok(Self { memory, bytes, writes, home, stream, object: None })
+        if passes_threads && !memory.event.is_null() {
+            // SAFETY: the borrowed slice owns the event.
+            unsafe { follow_readers(stream, memory.event) }?;
+        }
+        Ok(Self { memory, bytes, writes, passes_threads, home, stream, object: None })
     }
 
     #[inline]
@@ -57,24 +69,35 @@ impl<'a> SliceUse<'a> {
         self.home.context()
     }
 
-    /// Makes an object that lives until the work queued under this use is done.
-    pub(crate) fn object(&mut self, resource: Resource, sampler: Option<&SamplerState>) -> Result<u64> {
-        let context = Context::of(self.stream.context())?;
-        let object = Object::new(&context.cuda, resource, sampler)?;
-        Ok(self.object.insert(Box::new((context, object))).1.handle())
+    /// The handle of a texture object over the slice, which lives until the work queued under this use is done.
+    /// A buffer may start at an aligned address before the slice.
+    #[inline]
+    pub(crate) fn object(&mut self, resource: Resource, sampler: &SamplerState) -> Result<u64> {
+        let end = match resource {
+            Resource::Linear { address, bytes, .. } => address + bytes as u64,
+            Resource::Pitched { address, format, extent: [width, height], pitch } => {
+                address + ((height - 1) * pitch + width * format.size()) as u64
+            }
+            Resource::Array(_) | Resource::MipmappedArray(_) => unreachable!("a slice is linear memory"),
+        };
+        assert!(self.stream.is_in(self.context()) && self.object.is_none());
+        assert!((self.address()..=self.address() + self.bytes as u64).contains(&end));
+        // SAFETY: it ends inside the borrowed slice, which is of that context.
+        let object = unsafe { SliceObject::new(Context::of(self.stream.context())?, resource, sampler) }?;
+        Ok(self.object.insert(object).handle)
     }
 
     fn precede_later_uses(&self, stream: Stream<'_>) -> Result<()> {
         with_home(stream, self.home, |home| home.join(stream))?;
         let event = self.memory.event;
-        if event.is_null() || !self.context().is_managing_stream_synchronization() {
+        if event.is_null() || !(self.passes_threads || self.context().is_managing_stream_synchronization()) {
             return Ok(());
         }
         stream.continued_in(self.context(), |stream| {
             if !self.writes {
                 // cudarc has one event for all readers, which must go on standing for the one before.
                 // SAFETY: the borrowed slice owns the event.
-                unsafe { stream::wait(stream.cuda(), event) }?;
+                unsafe { follow_readers(stream, event) }?;
             }
             // SAFETY: as above.
             unsafe { stream::record(stream.cuda(), event) }
@@ -84,9 +107,8 @@ impl<'a> SliceUse<'a> {
 
 impl Drop for SliceUse<'_> {
     fn drop(&mut self) {
-        if let Some(kept) = self.object.take() {
-            let (context, object) = *kept;
-            context.drop_after(vec![pending_on(self.stream)], object);
+        if let Some(object) = self.object.take() {
+            object.give_back(self.stream);
         }
         if let Ok(stream) = Stream::new(self.stream.cuda())
             && self.precede_later_uses(stream).is_err()
@@ -96,17 +118,27 @@ impl Drop for SliceUse<'_> {
     }
 }
 
-/// Runs `join` on a slice's own stream, unless that is `stream`. A per-thread stream could be any thread's, so the
-/// legacy stream, which is ordered with them all, stands for it.
+/// Makes `stream` wait for a slice's event for readers, which cudarc may have recorded in a capture. If that capture has
+/// ended, the event stands for nothing. If it has not, it has now drawn in the stream.
+///
+/// # Safety
+///
+/// The event is alive.
+#[inline]
+unsafe fn follow_readers(stream: Stream<'_>, event: CUevent) -> Result<()> {
+    // SAFETY: the caller vouches for the event.
+    match unsafe { stream::wait(stream.cuda(), event) } {
+        Ok(()) | Err(Error::Capturing) => Stream::new(stream.cuda()).map(drop),
+        failed => failed,
+    }
+}
+
+/// Runs `join` on a slice's own stream, unless that is `stream`.
 #[inline]
 fn with_home(
     stream: Stream<'_>,
     home: &Arc<CudaStream>,
     join: impl FnOnce(Stream<'_>) -> Result<()>,
 ) -> Result<()> {
-    match stream::kind(home) {
-        StreamKind::PerThread => join(Stream::new(&home.context().default_stream())?),
-        _ if stream.is_same(home) => Ok(()),
-        _ => join(Stream::new(home)?),
-    }
+    if stream.is_same(home) { Ok(()) } else { join(Stream::new(home)?) }
 }

@@ -3,17 +3,16 @@
 //! Another thread may begin a capture on a stream at any moment. So a stream is checked before it is used, and again
 //! after an event is recorded on it: an event that was captured would draw whatever waits for it into the graph.
 
-use std::ptr;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use cudarc::driver::{CudaContext, CudaStream};
 
 use super::context::Context;
 use super::per_thread;
+use super::private_streams::{Purpose, private_stream};
 use crate::error::{Error, Result};
 use crate::sys::capture::OutsideCapture;
 use crate::sys::event::{Event, EventPool};
-use crate::sys::lock::lock;
 use crate::sys::stream::{self, StreamKind};
 
 /// A stream that was not capturing a graph when this was made.
@@ -98,7 +97,8 @@ impl<'a> Stream<'a> {
         context: &Arc<CudaContext>,
         work: impl FnOnce(Stream<'_>) -> Result<R>,
     ) -> Result<R> {
-        let private = if self.is_in(context) { None } else { Some(private_stream(context)?) };
+        let private =
+            if self.is_in(context) { None } else { Some(private_stream(context, Purpose::Crossing)?) };
         let continued = private.as_ref().map_or(self, Stream);
         continued.join(self)?;
         work(continued)
@@ -130,19 +130,4 @@ impl<'a> Stream<'a> {
     pub fn await_earlier_work(self) -> Result<()> {
         stream::synchronize_patiently(self.0, &OutsideCapture::enter())
     }
-}
-
-/// A stream on which no program can begin a capture, for work that another context's stream asks for.
-#[cold]
-fn private_stream(context: &Arc<CudaContext>) -> Result<Arc<CudaStream>> {
-    #[derive(Default)]
-    struct Handle(Mutex<Option<usize>>);
-
-    let context = Context::of(context)?;
-    let mut kept = lock(&context.local::<Handle>().0);
-    // cudarc's `new_stream` may wait for the whole context, and changes how it orders the program's slices.
-    let handle = kept.map_or_else(|| stream::create(&context.cuda).map(|new| new.expose_provenance()), Ok)?;
-    *kept = Some(handle);
-    // SAFETY: the stream is of this context, and ends only with it.
-    Ok(unsafe { context.cuda.wrap_borrowed_stream(ptr::with_exposed_provenance_mut(handle)) })
 }

@@ -15,6 +15,7 @@ use super::convert;
 use super::object::{Object, resource_to_driver};
 use crate::error::{Error, Result};
 use crate::plan::extent::{self, ArrayPlan};
+use crate::plan::memory_request::MemoryRequest;
 use crate::plan::sampler_state::Resource;
 use crate::vocabulary::{ShapeKind, Size};
 
@@ -37,8 +38,20 @@ unsafe impl Send for Backing {}
 unsafe impl Sync for Backing {}
 
 impl Backing {
-    /// An array or a mip chain. The driver would cut short a chain of too many levels, and then this fails.
-    pub fn array(context: &CudaContext, plan: &ArrayPlan) -> Result<Self> {
+    pub fn new(context: &CudaContext, request: &MemoryRequest) -> Result<Self> {
+        match *request {
+            MemoryRequest::Array(ref plan) => Self::array(context, plan),
+            MemoryRequest::Pitched { row_bytes, rows } => Self::pitched(context, row_bytes, rows),
+            MemoryRequest::Packed(size) => Self::packed(context, size),
+        }
+    }
+
+    pub fn levels(&self) -> usize {
+        if let Self::Chain(_, arrays) = self { arrays.len() } else { 1 }
+    }
+
+    /// The driver would cut short a chain of too many levels, and then this fails.
+    fn array(context: &CudaContext, plan: &ArrayPlan) -> Result<Self> {
         let bytes = extent::packed_bytes(plan.format.elements(plan.size), plan.format.size())?;
         enter(context)?;
         let (descriptor, _outside) = (array_descriptor(plan), OutsideCapture::enter());
@@ -60,8 +73,7 @@ impl Backing {
         Ok(backing)
     }
 
-    /// Rows at a pitch of the driver's choice.
-    pub fn pitched(context: &CudaContext, row_bytes: usize, rows: usize) -> Result<Self> {
+    fn pitched(context: &CudaContext, row_bytes: usize, rows: usize) -> Result<Self> {
         let bytes = extent::packed_bytes([row_bytes, rows, 1], 1)?;
         enter(context)?;
         let (mut address, mut pitch, _outside) = (0, 0, OutsideCapture::enter());
@@ -72,8 +84,7 @@ impl Backing {
         Ok(Self::Rows { address, pitch })
     }
 
-    /// A box of bytes with no padding.
-    pub fn packed(context: &CudaContext, size: Size) -> Result<Self> {
+    fn packed(context: &CudaContext, size: Size) -> Result<Self> {
         let bytes = extent::packed_bytes(size, 1)?;
         enter(context)?;
         let (mut address, _outside) = (0, OutsideCapture::enter());

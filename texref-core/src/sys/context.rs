@@ -103,6 +103,12 @@ pub(crate) fn driver_id(cuda: &CudaContext) -> Result<Option<u64>> {
     Ok(found.then_some(id))
 }
 
+pub(crate) fn query_memory(cuda: &CudaContext) -> Result<usize> {
+    let mut bytes = 0;
+    // SAFETY: the out-pointer is valid, and the device is that of a live context.
+    unsafe { call!(cuDeviceTotalMem_v2(&mut bytes, cuda.cu_device())) }.map(|()| bytes)
+}
+
 pub(crate) fn query_limits(cuda: &CudaContext) -> Result<Limits> {
     enter(cuda)?;
     let attribute = |attribute| {

@@ -15,6 +15,7 @@ pub(crate) mod nvrtc;
 pub(crate) mod object;
 pub(crate) mod patience;
 pub(crate) mod pinned;
+pub(crate) mod pointer;
 pub(crate) mod reference;
 pub(crate) mod slice;
 pub(crate) mod stream;

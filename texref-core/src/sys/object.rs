@@ -20,7 +20,11 @@ pub(crate) enum Object {
 
 impl Object {
     /// Makes a texture object, or without a sampler a surface object.
-    pub(crate) fn new(
+    ///
+    /// # Safety
+    ///
+    /// The resource is live memory of that context.
+    pub(crate) unsafe fn new(
         context: &CudaContext,
         resource: Resource,
         sampler: Option<&SamplerState>,
@@ -28,13 +32,13 @@ impl Object {
         enter(context)?;
         let (mut handle, resource, _outside) = (0, resource_to_driver(resource), OutsideCapture::enter());
         if let Some(sampler) = sampler {
-            // SAFETY: the resource is claimed memory of this context, and the resource view is optional.
+            // SAFETY: the caller vouches for the resource, and the resource view is optional.
             unsafe {
                 call!(cuTexObjectCreate(&mut handle, &resource, &sampler_to_driver(sampler), ptr::null()))
             }?;
             Ok(Self::Texture(handle))
         } else {
-            // SAFETY: the resource is a claimed array of this context.
+            // SAFETY: the caller vouches for the resource.
             unsafe { call!(cuSurfObjectCreate(&mut handle, &resource)) }?;
             Ok(Self::Surface(handle))
         }

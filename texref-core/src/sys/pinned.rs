@@ -4,13 +4,12 @@ use std::ffi::c_void;
 use std::ops::Range;
 use std::{ptr, slice};
 
-use cudarc::driver::sys::{self, CUpointer_attribute};
-use cudarc::driver::{CudaContext, CudaStream};
+use cudarc::driver::CudaContext;
+use cudarc::driver::sys;
 
 use super::call::{allocating, call};
 use super::capture::OutsideCapture;
 use super::context::enter;
-use super::stream;
 use crate::error::Result;
 
 /// Zeroed, page-aligned memory that every context sees as pinned. Its owner drops it while its context lives.
@@ -64,13 +63,4 @@ impl Drop for Pages {
         // SAFETY: this is the only owner, and no copy is queued on it.
         unsafe { sys::cuMemFreeHost(self.start) };
     }
-}
-
-/// Whether the driver knows this memory, as it does pinned and managed memory, and so copies it at full speed.
-pub(crate) fn is_registered(stream: &CudaStream, bytes: &[u8]) -> bool {
-    let (mut attribute, mut memory_type) = (CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 0_u32);
-    let (mut result, address) = ((&raw mut memory_type).cast(), bytes.as_ptr().addr() as sys::CUdeviceptr);
-    // SAFETY: that attribute is an `unsigned int`. This call, unlike the singular one, gives 0 for unknown memory.
-    let ask = |_| unsafe { call!(cuPointerGetAttributes(1, &mut attribute, &mut result, address)) };
-    stream::enter(stream).and_then(ask).is_ok() && memory_type != 0
 }

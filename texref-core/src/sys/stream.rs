@@ -28,12 +28,13 @@ pub(crate) fn kind(stream: &CudaStream) -> StreamKind {
     }
 }
 
-/// Makes a stream that is not ordered with the default ones, and that ends with its context.
-pub(crate) fn create(context: &CudaContext) -> Result<CUstream> {
+/// Makes a stream that is not ordered with the default ones, and that ends with its context. The kernels of an urgent
+/// one start before other streams' have run all their blocks.
+pub(crate) fn create(context: &CudaContext, is_urgent: bool) -> Result<CUstream> {
     context::enter(context)?;
-    let mut stream = ptr::null_mut();
-    // SAFETY: the out-pointer is valid, and the context is current.
-    unsafe { call!(cuStreamCreate(&mut stream, CUstream_flags::CU_STREAM_NON_BLOCKING as u32)) }?;
+    let (mut stream, flags) = (ptr::null_mut(), CUstream_flags::CU_STREAM_NON_BLOCKING as u32);
+    // SAFETY: the out-pointer is valid, and the context is current. A priority is clamped to the device's range.
+    unsafe { call!(cuStreamCreateWithPriority(&mut stream, flags, if is_urgent { -100 } else { 0 })) }?;
     Ok(stream)
 }
 

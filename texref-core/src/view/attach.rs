@@ -132,7 +132,10 @@ impl<'a> Attachment<'a> {
                 let (allocation, part) = storage.memory();
                 allocation.object(part, sampler)?
             }
-            MemoryUse::Slice(slice) => (slice.object(self.memory.resource, sampler)?, InUse::default()),
+            MemoryUse::Slice(slice) => {
+                let sampler = sampler.expect("only textures read cudarc's slices");
+                (slice.object(self.memory.resource, sampler)?, InUse::default())
+            }
         };
         Ok((device_handle(handle, self.size, self.levels, self.offset, sampler), in_use))
     }

@@ -5,7 +5,8 @@
 use crate::copy::device;
 use crate::copy::device_box::DeviceBox;
 use crate::error::Result;
-use crate::memory::allocation::{Allocation, LevelCopy, Part};
+use crate::memory::allocation::{Allocation, LevelCopy};
+use crate::memory::part::Part;
 use crate::memory::storage_use::StorageUse;
 use crate::plan::direction::Direction;
 use crate::plan::extent::ArrayPlan;
@@ -32,7 +33,7 @@ pub(super) fn renew(copy: &LevelCopy, reading: &StorageUse<'_>) -> Result<()> {
                 usage: UsageFlags::default(),
                 levels: None,
             };
-            let array = Allocation::array(context.clone(), &plan)?;
+            let array = Allocation::array(reading.stream(), &plan)?;
             copy.array.get_or_init(|| array)
         }
     };

@@ -1,6 +1,7 @@
 //! Storage with its types erased.
 
-use crate::memory::allocation::{Allocation, Part};
+use crate::memory::allocation::Allocation;
+use crate::memory::part::Part;
 use crate::sys::slice::AnySlice;
 
 /// Borrowed storage, with its types erased.

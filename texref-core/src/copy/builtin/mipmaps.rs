@@ -6,8 +6,9 @@ use cudarc::driver::sys::CUresult;
 use super::program::Program;
 use super::{loader, wide};
 use crate::error::{Error, Result};
-use crate::memory::allocation::{Allocation, Part};
+use crate::memory::allocation::Allocation;
 use crate::memory::area::Area;
+use crate::memory::part::Part;
 use crate::memory::storage_use::{MemoryUse, StorageUse, end_all};
 use crate::plan::mip_jobs::{Job, job_for};
 use crate::plan::mip_passes::passes;
@@ -23,12 +24,12 @@ pub(crate) struct MipLaunches {
 
 impl MipLaunches {
     /// `stream` is in the chain's context.
-    pub fn new(stream: Stream<'_>, chain: &Allocation) -> Result<Self> {
+    pub fn new(chain: &Allocation) -> Result<Self> {
         let &Allocation { format, shape, size, ref context, .. } = chain;
         if !chain.allows_surfaces {
             return Err(Error::LevelsNotWritable { size, limit: context.limits().surface(shape) });
         }
-        let may_be_wide = Area::whole(chain, 0).bytes() >= MIN_WIDE_BYTES && wide::is_allowed(stream, chain)?;
+        let may_be_wide = Area::whole(chain, 0).bytes() >= MIN_WIDE_BYTES && wide::is_allowed(chain)?;
         let surfaces = chain.levels(Part::Chain).map(|level| chain.surface(level));
         let surfaces = surfaces.collect::<Result<Vec<_>>>()?;
         let jobs = passes(shape, size, surfaces.len(), format.size()).map(|pass| {

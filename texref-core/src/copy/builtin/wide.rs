@@ -8,13 +8,15 @@ use crate::copy::device_box::DeviceBox;
 use crate::copy::driver::copy::with_host;
 use crate::copy::host_bytes::HostBytes;
 use crate::error::Result;
-use crate::memory::allocation::{Allocation, Part};
+use crate::memory::allocation::Allocation;
+use crate::memory::part::Part;
 use crate::memory::storage_use::StorageUse;
 use crate::plan::extent::ArrayPlan;
 use crate::plan::layout::Layout;
 use crate::plan::mip_jobs::GROUP;
 use crate::plan::route::CHUNK;
 use crate::plan::uses::Access;
+use crate::sync::private_streams::{Purpose, private_stream};
 use crate::sync::stream::Stream;
 use crate::sys::lock::lock;
 use crate::vocabulary::{Format, ShapeKind, UsageFlags};
@@ -28,25 +30,24 @@ const TRIAL_ROWS: usize = 9;
 struct Trials(Mutex<HashMap<(Format, ShapeKind), bool>>);
 
 /// Whether a kernel may access this array, which allows surfaces, in chunks and groups. The first question for its
-/// format and shape runs a trial, and waits for the device.
-pub(crate) fn is_allowed(stream: Stream<'_>, array: &Allocation) -> Result<bool> {
+/// format and shape runs a trial, on a stream that waits for none of the program's work.
+pub(crate) fn is_allowed(array: &Allocation) -> Result<bool> {
     let (Trials(outcomes), kind) = (array.context.local(), (array.format, array.shape));
     let known = if array.format.size() == CHUNK { Some(true) } else { lock(outcomes).get(&kind).copied() };
-    known.map_or_else(
-        || trial(stream, array).map(|outcome| *lock(outcomes).entry(kind).or_insert(outcome)),
-        Ok,
-    )
+    known.map_or_else(|| trial(array).map(|outcome| *lock(outcomes).entry(kind).or_insert(outcome)), Ok)
 }
 
 /// Writes and reads an array like that one at each width, and checks each step with the driver's copy.
 #[cold]
-fn trial(stream: Stream<'_>, &Allocation { format, shape, ref context, .. }: &Allocation) -> Result<bool> {
+fn trial(&Allocation { format, shape, ref context, .. }: &Allocation) -> Result<bool> {
     let width = TRIAL_ROW_BYTES / format.size();
     let size = shape.size(
         &if shape.is_cube() { [width, 2, 0] } else { [width, TRIAL_ROWS, 3] }[..shape.extent_axes().len()],
     );
     let usage = UsageFlags { load_store: true, gather: false };
-    let array = Allocation::array(context.clone(), &ArrayPlan { format, shape, size, usage, levels: None })?;
+    let private = private_stream(&context.cuda, Purpose::Trials)?;
+    let stream = Stream::new(&private)?;
+    let array = Allocation::array(stream, &ArrayPlan { format, shape, size, usage, levels: None })?;
     let writing = StorageUse::new(stream, &array, Part::Level(0), Access::Write)?;
     let array = DeviceBox::of_storage(&writing);
 

@@ -4,7 +4,7 @@ use super::layers_as_rows;
 use crate::copy::device_box::{DeviceBox, Start};
 use crate::copy::host_bytes::HostBytes;
 use crate::error::Result;
-use crate::memory::allocation::Part;
+use crate::memory::part::Part;
 use crate::plan::linear::Strides;
 use crate::plan::sampler_state::Resource;
 use crate::sys::capture::OutsideCapture;

@@ -14,7 +14,7 @@ use super::stager::RING_BYTES;
 use crate::caches::release_caches;
 use crate::copy::device_box::DeviceBox;
 use crate::error::Result;
-use crate::memory::allocation::Part;
+use crate::memory::part::Part;
 use crate::memory::storage_use::StorageUse;
 use crate::plan::direction::Direction;
 use crate::plan::split::Split;

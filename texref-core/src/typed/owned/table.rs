@@ -14,7 +14,8 @@ use cudarc::driver::CudaStream;
 use super::texture::{Owned, OwnedTexture, StorageOf};
 use crate::declaration::Texture;
 use crate::error::{Error, Result};
-use crate::memory::allocation::{Allocation, Part};
+use crate::memory::allocation::Allocation;
+use crate::memory::part::Part;
 use crate::memory::storage_use::StorageUse;
 use crate::plan::object_cache::InUse;
 use crate::plan::uses::Access;
@@ -124,7 +125,7 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
     /// `texref::Table` takes the first 16 bytes: the directory's address, and the length.
     #[inline]
     pub(crate) fn device(&self) -> DeviceHandle {
-        let (handle, extent) = (self.directory.cu_device_ptr(), [self.textures.len() as u32, 0, 0]);
+        let (handle, extent) = (self.directory.device().handle, [self.textures.len() as u32, 0, 0]);
         DeviceHandle { handle, extent, ..DeviceHandle::default() }
     }
 

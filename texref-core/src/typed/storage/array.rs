@@ -11,14 +11,14 @@ use crate::error::Result;
 use crate::memory::allocation::Allocation;
 use crate::plan::extent::ArrayPlan;
 use crate::rules::{StoredAs, UsageFor};
-use crate::sync::context::Context;
 use crate::sync::stream::Stream;
 use crate::vocabulary::{ArrayShape, Sampled, Shape};
 
 /// Texels of type `T` and shape `S` in the GPU's own layout, which kernels reach through textures and, with the
 /// usage [`LoadStore`](crate::LoadStore), surfaces.
 ///
-/// Copies, regions and `fill` are the methods of [`Texels`]. Dropping an array waits for the work that uses it.
+/// Copies, regions and `fill` are the methods of [`Texels`]. An array may be dropped while work that uses it is
+/// queued. Its memory goes to [a pool](crate::set_pool_limit).
 ///
 /// ```no_run
 /// # use texref_core::*;
@@ -76,5 +76,5 @@ pub(crate) fn allocate<T: StoredAs<S, U>, S: ArrayShape, U: UsageFor<S>>(
 ) -> Result<Allocation> {
     let size = S::KIND.size(extent.as_ref());
     let plan = ArrayPlan { format: T::STORED, shape: S::KIND, size, usage: U::FLAGS, levels };
-    Allocation::array(Context::of(Stream::new(stream)?.context())?, &plan)
+    Allocation::array(Stream::new(stream)?, &plan)
 }

@@ -14,7 +14,8 @@ use super::traits::kind::{Array, MipChain};
 use crate::copy::builtin::mipmaps::MipLaunches;
 use crate::copy::run;
 use crate::error::Result;
-use crate::memory::allocation::{Allocation, Part};
+use crate::memory::allocation::Allocation;
+use crate::memory::part::Part;
 use crate::plan::region;
 use crate::plan::sampler_state::Resource;
 use crate::rules::{ReadFor, StoredAs, UsageFor};
@@ -44,7 +45,7 @@ impl From<usize> for Levels {
 /// A chain of arrays. Each level is half the size of the one before, rounded down and at least 1, and has the same
 /// layers and faces.
 ///
-/// Dropping a chain waits for the work that uses it.
+/// A chain may be dropped while work that uses it is queued. Its memory goes to [a pool](crate::set_pool_limit).
 ///
 /// ```no_run
 /// # use texref_core::*;
@@ -148,7 +149,7 @@ impl<T, S, U> CudaMipmappedArray<T, S, U> {
         run::in_context_of(stream, base, |stream| {
             let launches = match &mut self.launches {
                 Some(kept) => kept,
-                none => none.insert(MipLaunches::new(stream, base.allocation)?),
+                none => none.insert(MipLaunches::new(base.allocation)?),
             };
             launches.queue(stream, base.allocation, srgb)
         })
@@ -189,8 +190,10 @@ impl<T, S, U> CudaMipmappedArray<T, S, U> {
         Ok((source, target))
     }
 
-    /// The driver's handle. texref does not order work that is queued through it.
+    /// The driver's handle. texref does not order work that is queued through it, so from now on the drop
+    /// waits for the whole device.
     pub fn cu_mipmapped_array(&self) -> CUmipmappedArray {
+        self.base().allocation.expose();
         let Resource::MipmappedArray(chain) = self.base().allocation.resource(Part::Chain) else {
             unreachable!("the kind is `MipChain`")
         };

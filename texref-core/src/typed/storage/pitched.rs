@@ -12,7 +12,6 @@ use super::traits::kind::Pitched;
 use crate::error::Result;
 use crate::memory::allocation::Allocation;
 use crate::plan::sampler_state::Resource;
-use crate::sync::context::Context;
 use crate::sync::stream::Stream;
 use crate::typed::view::arguments::DeviceHandle;
 use crate::typed::view::pointer::PitchedPointer;
@@ -22,7 +21,8 @@ use crate::vocabulary::{D2, Texel};
 /// write it: declare the parameter as `&CudaPitched<T>` or `&mut CudaPitched<T>` in `kernels!`, and take a
 /// `texref::Pitched<const T>` or `texref::Pitched<T>`, which knows the pitch.
 ///
-/// Copies, regions and `fill` are the methods of [`Texels`]. Dropping it waits for the work that uses it.
+/// Copies, regions and `fill` are the methods of [`Texels`]. It may be dropped while work that uses it is
+/// queued. Its memory goes to [a pool](crate::set_pool_limit).
 ///
 /// ```no_run
 /// # use texref_core::*;
@@ -65,8 +65,10 @@ impl<T> CudaPitched<T> {
         self.rows().1
     }
 
-    /// The address of the first texel. texref does not order work that is queued through it.
+    /// The address of the first texel. texref does not order work that is queued through it, so from now on the drop
+    /// waits for the whole device.
     pub fn cu_device_ptr(&self) -> CUdeviceptr {
+        self.allocation.expose();
         self.rows().0
     }
 
@@ -95,7 +97,7 @@ impl<T> CudaPitched<T> {
     where
         T: Texel,
     {
-        Allocation::pitched(Context::of(Stream::new(stream)?.context())?, T::FORMAT, [width, height, 1])
+        Allocation::pitched(Stream::new(stream)?, T::FORMAT, [width, height, 1])
     }
 
     fn rows(&self) -> (CUdeviceptr, usize) {

@@ -16,8 +16,9 @@ use super::traits::kind::Array;
 use super::transfer::{PinnedBuffer, Transfer};
 use crate::copy::run::{self, Side};
 use crate::error::Result;
-use crate::memory::allocation::{Allocation, Part};
+use crate::memory::allocation::Allocation;
 use crate::memory::area::Area;
+use crate::memory::part::Part;
 use crate::plan::sampler_state::Resource;
 use crate::sealed::Sealed;
 use crate::view::guard::NoGuard;
@@ -229,8 +230,10 @@ impl<T, K> Texels<T, CubeLayered, K> {
 }
 
 impl<T, S, U> Texels<T, S, Array<U>> {
-    /// The driver's handle. texref does not order work that is queued through it.
+    /// The driver's handle. texref does not order work that is queued through it, so from now on the drop
+    /// waits for the whole device.
     pub fn cu_array(&self) -> CUarray {
+        self.allocation.expose();
         let Resource::Array(array) = self.area().resource() else { unreachable!("the kind is `Array`") };
         array
     }
