@@ -1,8 +1,6 @@
 //! Loads a block-compressed DDS file with its mip levels, which the GPU samples without unpacking.
 
 mod bricks;
-#[path = "../support/mod.rs"]
-mod support;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -11,8 +9,8 @@ use std::sync::Arc;
 
 use clap::Parser;
 use ddsfile::{Dds, DxgiFormat};
+use example_support::{Result, check, cover, on_gpu, save};
 use image::{Rgb, RgbImage};
-use support::{Result, check, cover, on_gpu, save};
 use texref::Block;
 use texref::prelude::*;
 

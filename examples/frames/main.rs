@@ -1,9 +1,6 @@
 //! A frame loop on two streams. One uploads the next frame while the other's kernel reads the last, and the program
 //! records no event: each texture orders its own uses.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};
@@ -12,8 +9,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use clap::Parser;
+use example_support::{Result, check, cover, on_gpu, save};
 use image::{Rgb, RgbImage};
-use support::{Result, check, cover, on_gpu, save};
 use texref::prelude::*;
 use texref::{PinnedBuffer, Transfer};
 

@@ -1,16 +1,13 @@
 //! Cone-beam CT: projects a generated phantom, and reconstructs it by Feldkamp's filtered back-projection.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
+use example_support::{Result, check, cover, on_gpu, save};
 use image::{GrayImage, Luma};
-use support::{Result, check, cover, on_gpu, save};
 use texref::prelude::*;
 
 texture! {

@@ -1,16 +1,13 @@
 //! A volume renderer. Its scene owns a 3D texture and a transfer table, and the table is rewritten between pictures.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
+use example_support::{Result, check, cover, on_gpu, save};
 use image::{Rgb, RgbImage};
-use support::{Result, check, cover, on_gpu, save};
 use texref::HostOf;
 use texref::prelude::*;
 

@@ -1,10 +1,9 @@
 //! Block-compressed textures, against the decoder of the `bcdec_rs` crate.
 
+use test_support::probe::{self, Fetch, Probe, floats, query};
+use test_support::{gpu, numbered_blocks, srgb};
 use texref::prelude::*;
-use texref::{Block, Error, Result, ShapeKind};
-
-use crate::support::gpu;
-use crate::support::probe::{self, Fetch, Probe, floats, query};
+use texref::{Block, Result, ShapeKind};
 
 /// Most of its levels end inside a block.
 const EXTENT: [usize; 2] = [180, 102];
@@ -60,8 +59,7 @@ fn as_read(value: [f32; 4]) -> [f32; 4] {
 
 /// The decoder's texels are still in sRGB, so a fetch is encoded again.
 fn as_srgb([red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
-    let encode =
-        |light: f32| if light < 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
+    let encode = |light: f32| srgb::encode(light.into()) as f32;
     [encode(red), encode(green), encode(blue), alpha]
 }
 
@@ -168,22 +166,13 @@ fn assert_close(name: &str, found: &[[f32; 4]], expected: &[[f32; 4]], spans: &[
     );
 }
 
-/// A block whose texels all read `value / 255`.
-fn flat(value: usize) -> Bc4 {
-    Bc4([value as u8, value as u8, 0, 0, 0, 0, 0, 0])
-}
-
-fn numbered(count: usize) -> Vec<Bc4> {
-    (0..count).map(flat).collect()
-}
-
 #[test]
 #[ignore = "needs a GPU"]
 fn every_shape_keeps_its_blocks_in_order() -> Result<()> {
     let stream = &gpu();
     macro_rules! block_at {
         ($shape:ident, $extent:expr, $blocks:expr, $layer:expr, $coords:expr) => {{
-            let array = CudaArray::<Bc4, $shape>::from_slice(stream, $extent, &numbered($blocks))?;
+            let array = CudaArray::<Bc4, $shape>::from_slice(stream, $extent, &numbered_blocks($blocks))?;
             let probe = Probe::texture(stream.context(), ShapeKind::$shape, Fetch::Plain);
             let object = texture!(<Bc4, $shape>).set_array(&array).object(stream)?;
             (floats(probe::run(stream, &probe.by_object, &object, &[query($layer, &$coords, 0.0)]))[0] * 255.0).round()
@@ -193,39 +182,5 @@ fn every_shape_keeps_its_blocks_in_order() -> Result<()> {
     assert_eq!(block_at!(D2Layered, [10, 6, 3], 18, Some(1), [4.5, 5.5]), 10.0);
     assert_eq!(block_at!(Cube, [8], 24, None, [0.5, -0.5, 1.0]), 19.0);
     assert_eq!(block_at!(CubeLayered, [8, 2], 48, Some(1), [0.5, -0.5, 1.0]), 43.0);
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn regions_are_in_texels_and_data_in_blocks() -> Result<()> {
-    let stream = &gpu();
-    let mut array = CudaArray::<Bc4, D2>::zeros(stream, [10, 6])?;
-    assert_eq!(array.to_vec(stream)?, [flat(0); 6]);
-    array.copy_from(stream, &stream.clone_htod(&numbered(6))?)?;
-    array.region_mut([4, 4], [6, 2])?.fill(stream, flat(9))?;
-    assert_eq!(array.to_vec(stream)?, [0, 1, 2, 3, 9, 9].map(flat));
-
-    let mut column = CudaArray::<Bc4, D2>::zeros(stream, [4, 6])?;
-    column.copy_from(stream, &array.region([4, 0], [4, 6])?)?;
-    assert_eq!(column.to_vec(stream)?, [1, 9].map(flat));
-
-    assert!(matches!(array.region([2, 0], [4, 4]), Err(Error::PartialBlock { start: 2, end: 6, .. })));
-    assert!(matches!(array.region([8, 0], [4, 4]), Err(Error::RegionOutside { limit: 10, .. })));
-    let refusal = array.copy_from(stream, &numbered(60)).unwrap_err();
-    assert!(matches!(refusal, Error::WrongBlockCount { value: 60, expected: 6, .. }), "{refusal}");
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn large_copies_keep_every_block() -> Result<()> {
-    let (stream, mut blocks) = (&gpu(), vec![Bc7::default(); 1025 * 1024]);
-    fastrand::Rng::with_seed(1).fill(bytemuck::cast_slice_mut(&mut blocks));
-    let from_host = CudaArray::<Bc7, D2>::from_slice(stream, [4097, 4096], &blocks)?;
-    let mut on_device = stream.alloc_zeros::<Bc7>(blocks.len())?;
-    from_host.copy_to(stream, &mut on_device)?;
-    let from_device = CudaArray::<Bc7, D2>::from_slice(stream, [4097, 4096], &on_device)?;
-    assert!(from_device.to_vec(stream)? == blocks);
     Ok(())
 }

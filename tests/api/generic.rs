@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
+use test_support::probe::{self, Fetch, Probe, at};
+use test_support::{distinct, gpu};
 use texref::prelude::*;
 use texref::{Result, ShapeKind};
-
-use crate::support::probe::{self, Fetch, Probe, at};
-use crate::support::{distinct, gpu};
 
 const POINT: [f32; 2] = [1.25, 0.75];
 

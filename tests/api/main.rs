@@ -1,5 +1,14 @@
-//! The API as far as it goes without a GPU.
+//! What a program sees through texref's API, with a module for each part. The tests that need a GPU or NVRTC are
+//! ignored. What texref asks of the driver is tested in tests/driver.
 
+mod blocks;
 mod declarations;
-mod orders;
+mod generic;
+mod interop;
+mod kernels;
+mod mip_chains;
+mod references;
+mod sampler;
+mod storage;
+mod twin;
 mod walkthrough;

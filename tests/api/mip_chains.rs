@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
+use test_support::{gpu, noise, size_of_extent, srgb};
 use texref::prelude::*;
-use texref::{ArrayShape, Error, Format, Result, ScalarKind, ShapeKind};
-
-use crate::rig::*;
-use crate::support::{gpu, size_of_extent};
+use texref::{ArrayShape, Format, Result, ScalarKind, ShapeKind};
 
 fn values(bytes: &[u8], scalar: ScalarKind) -> Vec<f64> {
     let value = |bytes: &[u8]| match scalar {
@@ -31,15 +29,6 @@ fn shrink(values: &[f64], stride: usize, from: usize, to: usize) -> Vec<f64> {
             .sum()
     };
     (0..values.len() / from * to).map(mean).collect()
-}
-
-fn to_linear(encoded: f64) -> f64 {
-    let unit = encoded / 255.0;
-    if unit <= 0.04045 { unit / 12.92 } else { ((unit + 0.055) / 1.055).powf(2.4) }
-}
-
-fn to_srgb(linear: f64) -> f64 {
-    255.0 * if linear <= 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// Whether each channel is decoded when it is sampled as `Srgb`. The CPU twin knows, as it repeats a recorded GPU.
@@ -67,12 +56,12 @@ fn check(levels: &[([usize; 3], Vec<u8>)], format: Format, shape: ShapeKind, srg
     for (level, pair) in levels.windows(2).enumerate() {
         let [(from, above), (to, found)] = pair else { unreachable!() };
         let (mut means, mut stride) = (values(above, format.scalar), format.channels);
-        convert(&mut means, to_linear);
+        convert(&mut means, |code| srgb::decode(code / 255.0));
         for axis in 0..3 {
             means = shrink(&means, stride, from[axis], to[axis]);
             stride *= to[axis];
         }
-        convert(&mut means, to_srgb);
+        convert(&mut means, |light| 255.0 * srgb::encode(light));
         let is_exact = !srgb && (0..3).all(|axis| from[axis] % to[axis] == 0 && from[axis] / to[axis] < 3);
         let found = values(found, format.scalar);
         assert_eq!(found.len(), means.len());
@@ -292,30 +281,5 @@ fn a_mean_overflows_nowhere_and_keeps_a_nan() -> Result<()> {
     let means = chain.level(1)?.to_vec(stream)?;
     assert!(means[0].is_nan(), "{}", means[0]);
     assert_eq!(means[1..].iter().find(|mean| !(f32::MAX.next_down()..=f32::MAX).contains(mean)), None);
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn generating_is_ordered_against_other_streams() -> Result<()> {
-    let stream = &gpu();
-    let (slow, hold) = (stream.context().new_stream()?, brake(stream.context())?);
-    let mut chain = CudaMipmappedArray::<u8, D2>::zeros(stream, [300, 200], Levels::Full)?;
-    chain.generate_mipmaps(stream)?;
-    for (value, generator, reader) in [(7, stream, &slow), (9, &slow, stream)] {
-        hold(&slow)?;
-        chain.level_mut(0)?.fill(&slow, value)?;
-        chain.generate_mipmaps(generator)?;
-        assert_eq!(chain.level(8)?.to_vec(reader)?, [value]);
-    }
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn a_chain_that_no_kernel_can_write_is_refused() -> Result<()> {
-    let stream = &gpu();
-    let mut chain = CudaMipmappedArray::<u8, D3>::zeros(stream, [2, 2, 32768], 2)?;
-    assert!(matches!(chain.generate_mipmaps(stream), Err(Error::LevelsNotWritable { .. })));
     Ok(())
 }

@@ -1,26 +1,12 @@
-//! Each getter, checked against what was set.
+//! What kernels read through one reference, as it is bound again and again.
 
-use texref::cudarc::driver::{DevicePtr, sys};
+use test_support::gpu;
+use test_support::probe::{self, Fetch, Probe, at, floats};
+use texref::ShapeKind;
+use texref::cudarc::driver::DevicePtr;
 use texref::prelude::*;
-use texref::{BorderValue, CoordMode, ReadMode, Resource, ShapeKind};
 
-use crate::support::gpu;
-use crate::support::probe::{self, Fetch, Probe, at, floats};
-
-texture! {
-    Everything<[u8; 4], D3> {
-        coords: Normalized,
-        address_mode: (Wrap, Border, Mirror),
-        filter_mode: Linear,
-        read_mode: Srgb,
-        mipmap_filter_mode: Linear,
-        border_color: [0.25, 0.5, 0.75, 1.0],
-        mipmap_level_bias: -0.5,
-        mipmap_level_clamp: (1.0, 2.5),
-        max_anisotropy: 8,
-    }
-    Plain<f32, D2>;
-}
+texture! { Plain<f32, D2>; }
 
 /// All that a reference holds but its memory and format.
 fn sampler<Origin>(
@@ -36,43 +22,6 @@ fn sampler<Origin>(
         (reference.mipmap_filter_mode()?, reference.mipmap_level_bias()?, reference.mipmap_level_clamp()?),
         reference.border_color()?,
     ))
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn a_created_reference_reads_back_every_setting() -> texref::Result<()> {
-    let stream = &gpu();
-    let mut reference = TextureRef::create(stream.context())?;
-    assert_eq!((reference.address()?, reference.array()?, reference.mipmapped_array()?), (None, None, None));
-    let chain = CudaMipmappedArray::<[u8; 4], D3>::zeros(stream, [8, 8, 8], Levels::Full)?;
-    let bound = Everything::bind(stream, &chain, &mut reference)?;
-    assert_eq!(bound.mipmapped_array()?, Some(chain.cu_mipmapped_array()));
-    assert_eq!(bound.format()?, <[u8; 4]>::FORMAT);
-    assert_eq!(bound.address_mode()?, [AddressMode::Wrap, AddressMode::Border, AddressMode::Mirror]);
-    assert_eq!((bound.filter_mode()?, bound.mipmap_filter_mode()?), (FilterMode::Linear, FilterMode::Linear));
-    assert_eq!((bound.coords()?, bound.read_mode()?), (CoordMode::Normalized, ReadMode::Srgb));
-    assert_eq!((bound.mipmap_level_bias()?, bound.mipmap_level_clamp()?), (-0.5, (1.0, 2.5)));
-    assert_eq!(bound.max_anisotropy()?, 8);
-    assert_eq!(bound.border_color()?, BorderValue::Floats([0.25, 0.5, 0.75, 1.0]));
-
-    let array = CudaArray::<[i16; 2], D1>::zeros(stream, [3])?;
-    let signed = texture!(<[i16; 2], D1>).set_address_mode(UnnormalizedBorder).set_border_color([-3, 4]);
-    let bound = signed.set_array(&array).bind(stream, &mut reference)?;
-    assert_eq!(
-        (bound.read_mode()?, bound.border_color()?),
-        (ReadMode::Element, BorderValue::Signed([-3, 4, 0, 0]))
-    );
-    reference.destroy()
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn created_references_are_destroyed_on_drop() -> texref::Result<()> {
-    let stream = &gpu();
-    let create = || TextureRef::create(stream.context()).map(|reference| reference.cu_texref().addr());
-    let handles: std::collections::HashSet<_> = (0..1000).map(|_| create()).collect::<texref::Result<_>>()?;
-    assert!(handles.len() < 100, "{} different handles: none were freed for reuse", handles.len());
-    Ok(())
 }
 
 /// A `D2` probe and a `Buffer` probe that see the one reference `it`.
@@ -185,81 +134,18 @@ fn one_reference_goes_through_every_kind_of_memory_with_nothing_left_over() -> t
 
 #[test]
 #[ignore = "needs a GPU"]
-fn a_texture_object_reads_back_its_memory_and_sampler() -> texref::Result<()> {
+fn a_new_array_at_an_old_address_is_bound_afresh() -> texref::Result<()> {
     let stream = &gpu();
-    let chain = CudaMipmappedArray::<[u8; 4], D3>::zeros(stream, [8, 8, 8], Levels::Full)?;
-    let object = Everything::object(stream, &chain)?;
-    assert_eq!(object.resource()?, Resource::MipmappedArray(chain.cu_mipmapped_array()));
-    let state = object.sampler()?;
-    assert_eq!(state.address, [AddressMode::Wrap, AddressMode::Border, AddressMode::Mirror]);
-    assert_eq!(
-        (state.filter, state.mipmap_filter, state.max_anisotropy),
-        (FilterMode::Linear, FilterMode::Linear, 8)
-    );
-    assert_eq!(
-        (state.flags.coords(), state.flags.read_mode(u8::FORMAT)),
-        (CoordMode::Normalized, ReadMode::Srgb)
-    );
-    assert_eq!((state.level_bias, state.level_clamp), (-0.5, [1.0, 2.5]));
-    assert_eq!(state.border_color.map(f32::from_bits), [0.25, 0.5, 0.75, 1.0]);
-
-    let (array, image) =
-        (CudaArray::<f32, D2>::zeros(stream, [3, 2])?, CudaPitched::<f32>::zeros(stream, [3, 2])?);
-    assert_eq!(Plain::object(stream, &array)?.resource()?, Resource::Array(array.cu_array()));
-    let (address, format, pitch) = (image.cu_device_ptr(), f32::FORMAT, image.pitch());
-    assert_eq!(
-        Plain::object(stream, &image)?.resource()?,
-        Resource::Pitched { address, format, extent: [3, 2], pitch }
-    );
-    let slice = stream.alloc_zeros::<f32>(5)?;
-    let object = texture!(<f32, Buffer>).set_address(&slice).object(stream)?;
-    assert_eq!(
-        object.resource()?,
-        Resource::Linear { address: slice.device_ptr(stream).0, format, bytes: 20 }
-    );
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn surfaces_read_back_their_array() -> texref::Result<()> {
-    let stream = &gpu();
-    let mut array = CudaArray::<f32, D2, LoadStore>::zeros(stream, [3, 2])?;
-    let (handle, mut reference) =
-        (array.cu_array(), Probe::surface(stream.context(), ShapeKind::D2, 4).surface_ref());
-    assert_eq!(reference.array()?, None);
-    assert_eq!(
-        surface!(<f32, D2>).set_array(&mut array).bind(stream, &mut reference)?.array()?,
-        Some(handle)
-    );
-    assert_eq!(
-        surface!(<f32, D2>).set_array(&mut array).object(stream)?.resource()?,
-        Resource::Array(handle)
-    );
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn storage_keeps_its_objects_and_destroys_them_with_itself() -> texref::Result<()> {
-    let stream = &gpu();
-    let mut array = CudaArray::<f32, D2, LoadStore>::zeros(stream, [3, 2])?;
-    let mut handles = || -> texref::Result<_> {
-        let texture = Plain::object(stream, &array)?.cu_tex_object();
-        Ok((texture, surface!(<f32, D2>).set_array(&mut array).object(stream)?.cu_surf_object()))
-    };
-    let (texture, surface) = handles()?;
-    assert_eq!(handles()?, (texture, surface));
-    let are_alive = || {
-        let mut desc = std::mem::MaybeUninit::uninit();
-        // SAFETY: the driver looks each handle up, and refuses one that it does not know.
-        let texture = unsafe { sys::cuTexObjectGetResourceDesc(desc.as_mut_ptr(), texture) };
-        // SAFETY: as above.
-        let surface = unsafe { sys::cuSurfObjectGetResourceDesc(desc.as_mut_ptr(), surface) };
-        (texture.result().is_ok(), surface.result().is_ok())
-    };
-    assert_eq!(are_alive(), (true, true));
-    drop(array);
-    assert_eq!(are_alive(), (false, false));
+    let probe = Probe::texture(stream.context(), ShapeKind::D1, Fetch::Plain);
+    let mut reference = probe.texture_ref();
+    for width in 1..20 {
+        let array = CudaArray::<f32, D1>::from_slice(
+            stream,
+            [width],
+            &(1..=width).map(|x| x as f32).collect::<Vec<_>>(),
+        )?;
+        let bound = texture!(<f32, D1>).set_array(&array).bind(stream, &mut reference)?;
+        assert_eq!(floats(probe::run(stream, &probe.by_reference, &bound, &[at(&[99.0])])), [width as f32]);
+    }
     Ok(())
 }

@@ -2,7 +2,6 @@
 
 using Material = texref::Texture<float, texref::D2, texref::Normalized | texref::Mipmapped>;
 using Row = texref::Texture<float, texref::D1>;
-using Grey = texref::Texture<unsigned char, texref::D2, texref::Linear | texref::NormalizedFloat>;
 using Target = texref::Surface<float, texref::D1>;
 
 static_assert(sizeof(texref::Table<Material>) == 16 && sizeof(Material) == 32, "the host passes these sizes");
@@ -24,11 +23,4 @@ extern "C" __global__ void survey(texref::Table<Material> materials, float4* out
 extern "C" __global__ void copy_row(Row from, Target to, long long delay) {
     const int x = thread_after(delay);
     if (x < to.width()) to.write(x, from.sample(x + 1.0f));
-}
-
-// The view of NVIDIA's bicubic references, 512 pixels square, through three filters.
-extern "C" __global__ void zoom(Grey grey, float3* out) {
-    const int pixel = thread_after(0);
-    const float u = pixel % 512 / 8.0f + 214.625f, v = pixel / 512 / 8.0f + 123;
-    out[pixel] = make_float3(grey.sample(u, v), grey.sample_cubic(u, v), grey.sample_catmull_rom(u, v));
 }

@@ -91,6 +91,27 @@ where
     output
 }
 
+/// Makes the texture of a builder that has its memory, as an object and as a reference. Asserts that the probe reads
+/// the same through both, and returns that.
+#[macro_export]
+macro_rules! read_both {
+    ($stream:expr, $probe:expr, $builder:expr, $queries:expr) => {{
+        let (builder, queries) = ($builder, $queries);
+        let object = builder.object($stream).unwrap();
+        let by_object = $crate::probe::run($stream, &$probe.by_object, &object, &queries);
+        let mut reference = $probe.texture_ref();
+        let binding = builder.bind($stream, &mut reference).unwrap();
+        let by_reference = $crate::probe::run($stream, &$probe.by_reference, &binding, &queries);
+        assert!(
+            by_object == by_reference,
+            "{builder:?}: {:x?} != {:x?}",
+            &by_object[..1],
+            &by_reference[..1]
+        );
+        by_object
+    }};
+}
+
 /// The first channel of each result, as a float.
 pub fn floats(results: Vec<[u32; 4]>) -> Vec<f32> {
     results.into_iter().map(|words| f32::from_bits(words[0])).collect()

@@ -1,12 +1,36 @@
-//! What these tests share.
-
-use std::sync::Arc;
+//! Texels to test with, and where they lie.
 
 use bytemuck::Pod;
+use texref::ShapeKind;
 use texref::prelude::*;
-use texref::{Result, Texels};
 
-use crate::support::size_of_extent;
+/// Texels along x, y and z, where z counts depth, layers or faces. It does not trust the library's own mapping.
+pub fn size_of_extent(shape: ShapeKind, extent: &[usize]) -> [usize; 3] {
+    match (shape, extent) {
+        (ShapeKind::Cube, &[width]) => [width, width, 6],
+        (ShapeKind::CubeLayered, &[width, cubes]) => [width, width, 6 * cubes],
+        (ShapeKind::D1Layered, &[width, layers]) => [width, 1, layers],
+        _ => [0, 1, 2].map(|axis| extent.get(axis).copied().unwrap_or(1)),
+    }
+}
+
+/// `count` distinct texels, as far as the type has that many, none of them zero in every channel.
+pub fn distinct<T: Texel>(count: usize, salt: usize) -> Vec<T> {
+    let scalar = T::FORMAT.scalar;
+    let mut bytes = Vec::<u8>::new();
+    for index in 0..count * T::FORMAT.channels {
+        // Odd multipliers are bijections, so values repeat only when the type runs out. Floats stay finite.
+        let n = (index + salt * 1009 + 1) as u32;
+        let word = match scalar {
+            texref::ScalarKind::F32 => (n as f32 * -0.75).to_bits(),
+            texref::ScalarKind::F16 => 0x2000 + n % 0x5000,
+            texref::ScalarKind::U8 | texref::ScalarKind::I8 => n * 37 % 251 + 1,
+            _ => n.wrapping_mul(0x9e37_79b1),
+        };
+        bytes.extend(&word.to_le_bytes()[..scalar.size()]);
+    }
+    bytemuck::pod_collect_to_vec(&bytes)
+}
 
 /// Texels of random bits.
 pub fn noise<T: Pod>(count: usize) -> Vec<T> {
@@ -28,24 +52,11 @@ pub fn indices(whole: [usize; 3], [x, y, z]: [usize; 3], size: [usize; 3]) -> im
     rows.flat_map(move |row| (x..x + size[0]).map(move |x| row * whole[0] + x))
 }
 
-/// Downloads into pinned memory, which is always one call of the driver's own copy.
-pub fn read_by_driver<T: Pod, S: texref::Shape, K>(
-    stream: &Arc<CudaStream>,
-    texels: &Texels<T, S, K>,
-) -> Result<Vec<T>> {
-    let count = size_of_extent(S::KIND, texels.extent().as_ref()).iter().product();
-    Ok(texels.copy_to_async(stream, PinnedBuffer::zeros(stream.context(), count)?)?.wait()?.to_vec())
+/// A block whose texels all read `value / 255`.
+pub fn flat_block(value: usize) -> Bc4 {
+    Bc4([value as u8, value as u8, 0, 0, 0, 0, 0, 0])
 }
 
-kernels! {
-    Slow from "tests/kernels/ordering.ptx" {
-        fn hold(milliseconds: u32);
-    }
-}
-
-/// Returns a function that holds a stream back, so that work on another overtakes it unless something orders them.
-pub fn brake(context: &Arc<CudaContext>) -> Result<impl Fn(&Arc<CudaStream>) -> Result<()> + use<>> {
-    let slow = Slow::load(context)?;
-    // SAFETY: the kernel touches no memory.
-    Ok(move |stream: &Arc<CudaStream>| unsafe { slow.hold(stream, LaunchConfig::for_num_elems(1), 40) })
+pub fn numbered_blocks(count: usize) -> Vec<Bc4> {
+    (0..count).map(flat_block).collect()
 }

@@ -83,8 +83,7 @@ impl<'a> Program<'a> {
     fn of(package: &'a str, target: &'a Value) -> Option<Self> {
         let name = target["name"].as_str()?;
         let (folder, command) = match (package, target["kind"][0].as_str()?) {
-            ("texref", "test") if name.starts_with("gpu") => ("tests", ["build", "--test", name]),
-            ("driver-tests", "test") => ("tests", ["build", "--test", name]),
+            ("texref" | "driver-tests", "test") => ("tests", ["build", "--test", name]),
             ("texref-core", "lib") => ("tests", ["test", "--no-run", "--lib"]),
             ("texref", "example") => ("examples", ["build", "--example", name]),
             ("texref", "bench") => ("benches", ["build", "--bench", name]),

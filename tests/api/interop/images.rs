@@ -1,12 +1,8 @@
 //! The `image` feature.
 
-use image::{
-    GenericImageView, GrayImage, ImageBuffer, Luma, LumaA, Rgb, Rgb32FImage, RgbImage, Rgba, Rgba32FImage,
-};
+use image::{GenericImageView, GrayImage, ImageBuffer, LumaA, Rgb, RgbImage, Rgba, Rgba32FImage};
 use texref::prelude::*;
 use texref::{Error, Result};
-
-use crate::support::gpu;
 
 texture! {
     Bytes<[u8; 4], D2>;
@@ -38,25 +34,5 @@ fn a_twin_takes_a_view_and_a_container_with_room_to_spare() -> Result<()> {
     let roomy = ImageBuffer::<LumaA<u16>, _>::from_raw(2, 1, &[1, 2, 3, 4, 5][..]).unwrap();
     assert_eq!(texture!(<[u16; 2], D2>).host_image(&roomy)?.fetch([1, 0]), [3, 4]);
     assert!(matches!(texture!(<u8, D2>).host_image(&GrayImage::new(0, 4)), Err(Error::EmptyExtent { .. })));
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn storage_takes_and_gives_images() -> Result<()> {
-    let (stream, photo) = (&gpu(), photo());
-    let mut array = CudaArray::<[u8; 4], D2>::from_image(stream, &photo)?;
-    assert_eq!(array.region([7, 2], [1, 1])?.to_vec(stream)?, [[7, 2, 51, 255]]);
-    assert_eq!(array.to_image::<Rgb<u8>>(stream)?, photo);
-    let turned = array.copy_from_image(stream, &RgbImage::new(3, 641));
-    assert_eq!(turned, Err(Error::ExtentMismatch { from: [3, 641, 1], to: [641, 3, 1] }));
-
-    let floats = Rgb32FImage::from_fn(641, 2, |x, y| Rgb([x as f32, y as f32, -0.1]));
-    assert_eq!(CudaArray::<[f32; 4], D2>::from_image(stream, &floats)?.to_image::<Rgb<f32>>(stream)?, floats);
-
-    let depth = ImageBuffer::from_fn(9, 9, |x, y| Luma([(1000 * y + x) as u16]));
-    let mut rows = CudaPitched::<u16>::zeros(stream, [2, 2])?;
-    rows.copy_from_image(stream, &depth.view(3, 4, 2, 2))?;
-    assert_eq!(rows.to_image::<Luma<u16>>(stream)?.into_raw(), [4003, 4004, 5003, 5004]);
     Ok(())
 }

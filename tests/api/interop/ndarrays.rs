@@ -1,10 +1,8 @@
 //! The `ndarray` feature.
 
-use texref::ndarray::{Array1, Array2, Array3, Array4, Array5, s};
+use texref::ndarray::{Array1, Array3, Array4, s};
 use texref::prelude::*;
 use texref::{Error, Result};
-
-use crate::support::gpu;
 
 texture! { Volume<i32, D3>; }
 
@@ -62,28 +60,6 @@ fn a_cube_has_six_square_faces() -> Result<()> {
     let twin = texture!(<i32, CubeLayered>).host_ndarray(&cubes)?;
     assert_eq!((twin.extent(), twin.sample([0.0, -1.0, 0.0], 1)), ([3, 2], 13));
     assert!(matches!(texture!(<i32, Cube>).host_ndarray(&volume()), Err(Error::NdarrayShape { .. })));
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn storage_takes_and_gives_ndarrays() -> Result<()> {
-    let (stream, volume) = (&gpu(), volume());
-    let mut array = CudaArray::<i32, D3>::from_ndarray(stream, &volume)?;
-    assert_eq!((array.extent(), array.region([3, 2, 1], [1; 3])?.to_vec(stream)?), ([4, 3, 2], vec![123]));
-    let flipped = volume.slice(s![..;-1, .., ..]);
-    array.copy_from_ndarray(stream, &flipped)?;
-    assert_eq!(array.to_ndarray(stream)?, flipped);
-    assert!(matches!(array.copy_from_ndarray(stream, &volume.t()), Err(Error::NdarrayShape { .. })));
-
-    let cubes = Array5::from_shape_fn((2, 6, 3, 3, 2), |(a, b, c, d, e)| {
-        (a + 2 * b + 12 * c + 36 * d + 108 * e) as u8
-    });
-    assert_eq!(CudaArray::<[u8; 2], CubeLayered>::from_ndarray(stream, &cubes)?.to_ndarray(stream)?, cubes);
-
-    let one = Array2::<f32>::zeros((1, 1));
-    let endless = CudaArray::<f32, D2>::from_ndarray(stream, &one.broadcast((1 << 30, 1 << 30)).unwrap());
-    assert!(matches!(endless, Err(Error::ExtentTooLarge { .. })));
     Ok(())
 }
 

@@ -1,9 +1,7 @@
 //! PTX that was built with the first released header. The handle's layout is a stored format, so it must keep running.
 
+use test_support::{blocks, gpu};
 use texref::prelude::*;
-
-use crate::blocks;
-use crate::support::gpu;
 
 texture! {
     Chain<i32, D3> { coords: Normalized, mipmap_filter_mode: Point }
@@ -25,7 +23,7 @@ kernels! {
 
 #[test]
 fn the_fixture_was_not_compiled_again() {
-    let lines = include_str!("../kernels/frozen/layout.ptx").lines().flat_map(str::bytes);
+    let lines = include_str!("../../kernels/frozen/layout.ptx").lines().flat_map(str::bytes);
     let digest = lines.fold(0_u32, |digest, byte| digest.wrapping_mul(31).wrapping_add(byte.into()));
     assert_eq!(digest, 0xccb0_7c67);
 }

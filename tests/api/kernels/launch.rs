@@ -2,13 +2,10 @@
 
 use std::thread;
 
+use test_support::{begin_capture, blocks, end_capture, gpu, second_context};
 use texref::Error;
 use texref::cudarc::driver::DeviceRepr;
-use texref::cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
 use texref::prelude::*;
-
-use crate::blocks;
-use crate::support::{gpu, second_context};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -41,7 +38,7 @@ kernels! {
     }
 }
 
-const FOUR: LaunchConfig = LaunchConfig { grid_dim: (4, 1, 1), block_dim: (1, 1, 1), shared_mem_bytes: 0 };
+const FOUR: LaunchConfig = blocks([4, 1, 1]);
 
 #[test]
 #[ignore = "needs a GPU"]
@@ -69,8 +66,9 @@ fn a_misaligned_buffer_is_taken_only_where_the_offset_is_added() -> texref::Resu
     unsafe { kernels.fetch_typed(&stream, FOUR, &shifted, &mut out) }?;
     assert_eq!(stream.clone_dtoh(&out)?, [2, 3, 4, 5]);
 
-    let unchecked =
-        Launches::from_module(stream.context().load_module(include_str!("../kernels/launch.ptx").into())?)?;
+    let unchecked = Launches::from_module(
+        stream.context().load_module(include_str!("../../kernels/launch.ptx").into())?,
+    )?;
     let refusals = [
         // SAFETY: as above.
         unsafe { kernels.fetch_plain(&stream, FOUR, &shifted, &mut out) },
@@ -187,9 +185,9 @@ fn bad_launches_are_refused_in_words() -> texref::Result<()> {
     let foreign = second_context().default_stream();
     assert_eq!(fill(&foreign, FOUR), Err(Error::ContextMismatch { part: "module" }));
 
-    stream.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL)?;
+    begin_capture(&stream)?;
     assert_eq!(fill(&stream, FOUR), Err(Error::Capturing));
-    stream.end_capture(CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH)?;
+    end_capture(&stream)?;
 
     fill(&stream, FOUR)?;
     assert_eq!(array.to_vec(&stream)?, [1; 4]);

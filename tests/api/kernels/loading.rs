@@ -6,7 +6,7 @@ use std::path::Path;
 use texref::prelude::*;
 use texref::{Error, headers};
 
-use crate::launch::Launches;
+use super::launch::Launches;
 
 texture! { Image<f32, D2>; }
 

@@ -1,7 +1,4 @@
-//! `kernels!` and the device headers, on a GPU. The tests named `nvrtc_…` need only NVRTC.
-
-#[path = "../support/mod.rs"]
-mod support;
+//! `kernels!` and the device headers. The tests named `nvrtc_…` need only NVRTC.
 
 mod far;
 mod frozen;
@@ -9,14 +6,8 @@ mod launch;
 mod loading;
 mod pitched;
 mod samplers;
+mod samples;
 mod shapes;
 mod srgb;
 mod texels;
 mod warp;
-
-use texref::prelude::*;
-
-/// One block of one thread for each texel.
-fn blocks([x, y, z]: [usize; 3]) -> LaunchConfig {
-    LaunchConfig { grid_dim: (x as u32, y as u32, z as u32), block_dim: (1, 1, 1), shared_mem_bytes: 0 }
-}

@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use texref::cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
+use test_support::{blocks, capture, distinct, gpu};
 use texref::prelude::*;
 use texref::{Error, PitchedInput, Result};
-
-use crate::blocks;
-use crate::support::{distinct, gpu};
 
 kernels! {
     Rows from "tests/kernels/pitched.ptx" {
@@ -121,10 +118,8 @@ fn a_graph_takes_it_untracked() -> Result<()> {
     let source = unsafe { from.untracked() };
     // SAFETY: as above.
     let mut target = unsafe { to.untracked() };
-    stream.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_THREAD_LOCAL)?;
     // SAFETY: the kernel checks its bounds, and both images have one extent.
-    unsafe { rows.widen(&stream, blocks(AMPLE), &source, &mut target) }?;
-    let graph = stream.end_capture(CUgraphInstantiate_flags(0))?.expect("a kernel was captured");
+    let graph = capture(&stream, || unsafe { rows.widen(&stream, blocks(AMPLE), &source, &mut target) })?;
     let _views = (from.pointer(&stream)?, to.pointer_mut(&stream)?);
     graph.launch()?;
     assert_eq!(to.to_vec(&gpu())?, widened());

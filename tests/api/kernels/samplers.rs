@@ -3,11 +3,9 @@
 use std::any::type_name;
 use std::sync::Arc;
 
+use test_support::{blocks, gpu};
 use texref::prelude::*;
 use texref::{Error, Input, ReadMode, Result, TableInput};
-
-use crate::blocks;
-use crate::support::gpu;
 
 texture! {
     Scaled<[u8; 4], D1> { read_mode: NormalizedFloat }

@@ -1,10 +1,15 @@
 //! NVIDIA's five bicubic references.
 
+use test_support::samples::{assert_matches, grey, to_byte};
+use test_support::{gpu, threads};
 use texref::prelude::*;
 
-use crate::support::gpu;
-use crate::support::samples::{assert_matches, grey, to_byte};
-use crate::{Grey, Kernels, threads};
+texture! { Grey<u8, D2> { filter_mode: Linear, read_mode: NormalizedFloat } }
+kernels! {
+    Kernels from "tests/kernels/zoom.ptx" {
+        fn zoom(grey: &Grey, out: &mut [[f32; 3]]);
+    }
+}
 
 #[test]
 #[ignore = "needs a GPU and TEXREF_SAMPLES"]

@@ -1,9 +1,7 @@
 //! Every shape: through `legacy.cuh`, and through `texref.cuh` as an object and as a reference.
 
+use test_support::{blocks, distinct, gpu};
 use texref::prelude::*;
-
-use crate::blocks;
-use crate::support::{distinct, gpu};
 
 /// Tests one shape. `$size` is its extent along x, y and z, and `$half` is that of level 1.
 macro_rules! shape {

@@ -1,19 +1,12 @@
 //! Light from an `Srgb` texture, stored again.
 
+use test_support::{blocks, gpu, srgb};
 use texref::prelude::*;
 use texref::{Error, Result};
 
-use crate::blocks;
-use crate::support::gpu;
-
-/// The standard decoder, for a code that may have a fraction.
-fn light_of(code: f64) -> f32 {
-    let encoded = code / 255.0;
-    (if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }) as f32
-}
-
 /// Pairs of light and its code: both ends of each code's span, and what lies outside 0..1.
 fn colours() -> Vec<(f32, u8)> {
+    let light_of = |code: f64| srgb::decode(code / 255.0) as f32;
     let spans = (0..=255).flat_map(|code| [-0.49, 0.49].map(|step| (light_of(f64::from(code) + step), code)));
     spans
         .chain([(-1.0, 0), (f32::NAN, 0), (f32::NEG_INFINITY, 0), (7.0, 255), (f32::INFINITY, 255)])

@@ -1,9 +1,7 @@
 //! `texref.cuh`'s conversions, boundaries and filters.
 
+use test_support::{blocks, gpu};
 use texref::prelude::*;
-
-use crate::blocks;
-use crate::support::gpu;
 
 texture! {
     Smooth<f32, D2> { coords: Normalized, address_mode: (Wrap, Clamp), filter_mode: Linear }

@@ -1,9 +1,7 @@
 //! One kernel body, through references and through objects.
 
+use test_support::{blocks, distinct, gpu};
 use texref::prelude::*;
-
-use crate::blocks;
-use crate::support::{distinct, gpu};
 
 texture! {
     Photo<[u8; 4], D2> {

@@ -1,11 +1,9 @@
 //! A kernel reads a border colour as it was given, or the texture is refused.
 
+use test_support::probe::{Fetch, Probe, at};
+use test_support::{gpu, read_both};
 use texref::prelude::*;
 use texref::{Result, ShapeKind};
-
-use crate::read_both;
-use crate::support::probe::{Fetch, Probe, at};
-use crate::support::{self, gpu};
 
 macro_rules! bordered {
     ($texel:ty, $read:expr) => {

@@ -1,12 +1,10 @@
 //! NVIDIA's reference outputs, through a reference and through an object.
 
+use test_support::probe::{Fetch, Probe, at, floats};
+use test_support::samples::{assert_matches, grey, path, rotation_coords, to_byte};
+use test_support::{gpu, read_both};
 use texref::prelude::*;
 use texref::{Result, ShapeKind};
-
-use crate::read_both;
-use crate::support::probe::{Fetch, Probe, at, floats};
-use crate::support::samples::{assert_matches, grey, path, rotation_coords, to_byte};
-use crate::support::{self, gpu};
 
 texture! {
     Teapot<f32, D2> { coords: Normalized, filter_mode: Linear, address_mode: Wrap }

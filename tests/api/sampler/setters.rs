@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
+use test_support::probe::{self, Fetch, Probe, at, floats, query};
+use test_support::{gpu, read_both, srgb};
 use texref::ShapeKind;
 use texref::prelude::*;
-
-use crate::read_both;
-use crate::support::probe::{self, Fetch, Probe, at, floats, query};
-use crate::support::{self, gpu};
 
 fn start(shape: ShapeKind, fetch: Fetch) -> (Arc<CudaStream>, Probe) {
     let stream = gpu();
@@ -107,7 +105,7 @@ fn read_modes_and_format() {
         [20.0 / 255.0]
     );
     assert_eq!(floats(read_both!(stream, probe, base.set_read_mode(AsFloat), centre)), [20.0 / 255.0]);
-    let linear_light = ((20.0 / 255.0 + 0.055) / 1.055_f32).powf(2.4);
+    let linear_light = srgb::decode(20.0 / 255.0) as f32;
     let decoded = floats(read_both!(stream, probe, base.set_read_mode(Srgb), centre))[0];
     assert!((decoded - linear_light).abs() < 2e-4, "{decoded} is not {linear_light}");
 }

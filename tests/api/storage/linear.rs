@@ -1,11 +1,9 @@
 //! cudarc's slices as textures, and pitched memory as a pointer.
 
+use test_support::probe::{self, Fetch, Probe, at, floats, index};
+use test_support::{distinct, gpu, read_both};
 use texref::prelude::*;
 use texref::{Error, ShapeKind};
-
-use crate::read_both;
-use crate::support::probe::{self, Fetch, Probe, at, floats, index};
-use crate::support::{self, distinct, gpu};
 
 #[test]
 #[ignore = "needs a GPU"]

@@ -3,12 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use test_support::probe::{self, Fetch, Probe, Query};
+use test_support::{distinct, gpu, read_both, size_of_extent};
 use texref::prelude::*;
 use texref::{ArrayShape, Scalar, Shape, ShapeKind};
-
-use crate::read_both;
-use crate::support::probe::{self, Fetch, Probe, Query};
-use crate::support::{self, distinct, gpu, size_of_extent};
 
 macro_rules! for_every_texel {
     ($check:ident $(::<$shape:ty>)?, $arguments:tt) => {

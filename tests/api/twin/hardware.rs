@@ -1,19 +1,15 @@
 //! The CPU twin against a real GPU, bit for bit.
 
-#[path = "../matrix/mod.rs"]
-mod matrix;
-mod methods;
-#[path = "../support/mod.rs"]
-mod support;
-
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::{env, fs};
 
-use matrix::{Case, Dice, Tally, Value, recording};
-use support::probe::{self, Fetch, Probe};
+use test_support::gpu;
+use test_support::probe::{self, Fetch, Probe};
 use texref::ShapeKind;
 use texref::prelude::*;
+
+use super::cases::{Case, Dice, Tally, Value, recording};
 
 struct Gpu {
     stream: Arc<CudaStream>,
@@ -22,7 +18,7 @@ struct Gpu {
 
 impl Gpu {
     fn new() -> Self {
-        Self { stream: support::gpu(), probes: HashMap::new() }
+        Self { stream: gpu(), probes: HashMap::new() }
     }
 
     fn name(&self) -> String {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use test_support::probe::Argument;
+use test_support::{distinct, gpu, threads};
 use texref::Plain;
 use texref::prelude::*;
 
-use crate::matrix::Dice;
-use crate::support::probe::Argument;
-use crate::support::{distinct, gpu};
+use super::cases::Dice;
 
 texture! {
     Photo<[u8; 4], D2> {
@@ -44,15 +44,13 @@ fn assert_same<V: Plain, const N: usize>(
         || [0, 1, 2, 3].map(|word| if word < 3 { dice.coordinate(size, 1) } else { dice.below(4) as f32 });
     let queries: Vec<_> = (0..QUERIES).map(|_| query()).collect();
 
-    let module = stream.context().load_module(include_str!("methods.ptx").into()).unwrap();
+    let module = stream.context().load_module(include_str!("../../kernels/methods.ptx").into()).unwrap();
     let (function, input) = (module.load_function(kernel).unwrap(), stream.clone_htod(&queries).unwrap());
     let mut output = stream.alloc_zeros::<V>(QUERIES * N).unwrap();
     let mut launch = stream.launch_builder(&function);
     object.push(&mut launch).arg(&input).arg(&mut output);
-    let config =
-        LaunchConfig { grid_dim: (QUERIES as u32 / 128, 1, 1), block_dim: (128, 1, 1), shared_mem_bytes: 0 };
     // SAFETY: these are the kernel's parameters, there is one query for each thread, and the view is of this stream.
-    unsafe { launch.launch(config) }.unwrap();
+    unsafe { launch.launch(threads(QUERIES)) }.unwrap();
     let found = stream.clone_dtoh(&output).unwrap();
     stream.synchronize().unwrap();
 

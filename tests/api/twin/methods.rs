@@ -3,7 +3,7 @@
 use texref::prelude::*;
 use texref::{Axis, Error, HostOf, Result};
 
-use crate::matrix::Dice;
+use super::cases::Dice;
 
 texture! {
     Plain<u8, D2>;

@@ -1,14 +1,6 @@
-//! The CPU twin, without a GPU.
+//! Seeded cases, without a GPU.
 
-mod borders;
-#[path = "../matrix/mod.rs"]
-mod matrix;
-mod methods;
-mod samples;
-#[path = "../support/mod.rs"]
-mod support;
-
-use matrix::{Case, Dice, Tally, recording};
+use super::cases::{Case, Dice, Tally, recording};
 
 #[test]
 fn it_repeats_a_recorded_gpu() {

@@ -1,8 +1,7 @@
 //! NVIDIA's reference images, on the CPU.
 
+use test_support::samples::{assert_matches, grey, path, rotation_coords, to_byte};
 use texref::prelude::*;
-
-use crate::support::samples::{assert_matches, grey, path, rotation_coords, to_byte};
 
 texture! {
     Rotated<f32, D2> { coords: Normalized, address_mode: Wrap, filter_mode: Linear }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use test_support::{begin_capture, end_capture, on_new_thread, second_context};
 use texref::prelude::*;
 use texref::{Error, Result};
 
 use crate::rig::*;
-use test_support::{on_new_thread, second_context};
 
 /// Runs `meanwhile` during a capture on `lane`, then checks that the graph still works.
 fn during_capture(rig: &Rig, lane: &mut Lane, meanwhile: impl FnOnce(&mut Lane) -> Result<()>) -> Result<()> {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use test_support::{distinct, on_new_thread, second_context};
 use texref::prelude::*;
 use texref::{Error, Result};
 
 use crate::rig::*;
-use test_support::{distinct, on_new_thread, second_context};
 
 #[test]
 fn contexts_refuse_each_others_views() -> Result<()> {

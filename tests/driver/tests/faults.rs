@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::sync::Mutex;
 
+use test_support::in_own_process;
 use texref::cudarc::driver::sys::CUresult;
 use texref::prelude::*;
 use texref::{Error, Result};
 
 use crate::rig::*;
-use test_support::in_own_process;
 
 #[test]
 fn an_oversized_request_is_out_of_memory_and_harmless() -> Result<()> {

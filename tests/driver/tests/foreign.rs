@@ -1,5 +1,6 @@
 //! Arrays that other code made.
 
+use test_support::gpu;
 use texref::cudarc::driver::sys;
 use texref::prelude::*;
 use texref::{Error, Result};
@@ -116,5 +117,24 @@ fn a_sparse_array_is_refused() -> Result<()> {
     // SAFETY: nothing has it any more.
     unsafe { sys::cuArrayDestroy(array) }.result()?;
     assert!(refusal.is_some_and(|error| error.to_string().starts_with("the array is sparse")));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_foreign_array_must_be_what_its_type_says() -> Result<()> {
+    let stream = &gpu();
+    let owner = CudaArray::<u16, D2>::from_slice(stream, [2, 1], &[7, 8])?;
+    macro_rules! adopt {
+        ($($parameter:ty),*) => {
+            // SAFETY: `owner` outlives the result, and is idle.
+            unsafe { CudaArray::<$($parameter),*>::from_raw(stream.context(), owner.cu_array()) }
+        };
+    }
+    assert!(matches!(adopt!(i16, D2), Err(Error::ForeignArray { property: "texel type", .. })));
+    assert!(matches!(adopt!(u16, D1), Err(Error::ForeignArray { property: "shape", .. })));
+    assert!(matches!(adopt!(u16, D2, Gather), Err(Error::ForeignArray { property: "usage", .. })));
+    assert_eq!(adopt!(u16, D2)?.to_vec(stream)?, [7, 8]);
+    assert_eq!(owner.to_vec(stream)?, [7, 8]);
     Ok(())
 }

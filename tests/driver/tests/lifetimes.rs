@@ -4,12 +4,12 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use test_support::{on_new_thread, second_context};
 use texref::Result;
 use texref::cudarc::driver::{DriverError, sys};
 use texref::prelude::*;
 
 use crate::rig::*;
-use test_support::{on_new_thread, second_context};
 
 #[test]
 fn storage_dropped_right_after_a_launch_is_still_read() -> Result<()> {
@@ -163,7 +163,7 @@ fn a_panic_under_a_binding_leaves_everything_usable() -> Result<()> {
 
 /// A context, a stream, a module, a reference and an array, with a launch still queued that uses them all.
 fn busy_parts(ctx: Arc<CudaContext>) -> Result<Vec<Box<dyn Any>>> {
-    let module = ctx.load_module(include_str!("../../../kernels/ordering.ptx").into())?;
+    let module = ctx.load_module(PTX.into())?;
     let (stream, hold, write) =
         (ctx.new_stream()?, module.load_function("hold")?, module.load_function("write_reference")?);
     let (mut reference, mut array) =

@@ -1,15 +1,21 @@
-//! The guarantees of docs/safety.md, and the routes of copies, on the double of the driver or on a real GPU.
+//! What texref asks of the driver: ordering, lifetimes, the routes of copies, and the state of objects and references.
+//! The tests run on a double of the driver, or under `--include-ignored` on a real GPU.
 #![cfg(target_os = "linux")]
 
 mod capture;
 mod contexts;
+mod copies;
 mod faults;
 mod foreign;
+mod interop;
 mod lifetimes;
 mod load;
-mod model;
+mod mip_chains;
+mod objects;
+mod owned;
 mod races;
+mod references;
 mod rig;
-mod routes;
 mod slices;
+mod storage;
 mod streams;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use driver_double::intercept;
+use test_support::{begin_capture, end_capture};
 use texref::prelude::*;
 use texref::{Error, Result};
 

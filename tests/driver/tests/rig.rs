@@ -1,13 +1,12 @@
 //! The kernels, and the ways in which a program can read and write one texel without waiting.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::thread;
 
+use test_support::{blocks, gpu};
 use texref::Result;
-use texref::cudarc::driver::{CudaGraph, sys};
+use texref::cudarc::driver::sys;
 use texref::prelude::*;
-
-use test_support::gpu;
 
 texture! {
     pub Cell<i32, D2>;
@@ -34,7 +33,8 @@ kernels! {
     }
 }
 
-pub const ONE: LaunchConfig = LaunchConfig { grid_dim: (1, 1, 1), block_dim: (1, 1, 1), shared_mem_bytes: 0 };
+pub const PTX: &str = include_str!("../../kernels/ordering.ptx");
+pub const ONE: LaunchConfig = blocks([1; 3]);
 
 /// Far longer than it takes to queue what a test queues behind it.
 const HOLD_MILLISECONDS: u32 = 20;
@@ -125,34 +125,27 @@ pub struct Rig {
     /// A second copy of the module, whose references are bound by hand.
     pub read_by_hand: CudaFunction,
     pub write_by_hand: CudaFunction,
-    /// A capture in one test would be broken by the calls of another.
-    _alone: Option<MutexGuard<'static, ()>>,
-}
-
-fn alone() -> Option<MutexGuard<'static, ()>> {
-    static TESTS: Mutex<()> = Mutex::new(());
-    Some(TESTS.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 impl Rig {
     pub fn new() -> Result<Self> {
-        Ok(Self { _alone: alone(), ..Self::on(gpu().context().clone())? })
+        Self::on(gpu().context().clone())
     }
 
     /// With cudarc's own ordering of slices switched off, so that it cannot hide a missing wait.
     pub fn untracked() -> Result<Self> {
-        let (_alone, _alive, ctx) = (alone(), gpu(), texref::context(0)?);
+        let (_alive, ctx) = (gpu(), texref::context(0)?);
         // SAFETY: the tests share slices between streams only through texref.
         unsafe { ctx.disable_event_tracking() };
-        Ok(Self { _alone, ..Self::on(ctx)? })
+        Self::on(ctx)
     }
 
     /// For a further context of a test.
     pub fn on(ctx: Arc<CudaContext>) -> Result<Self> {
-        let module = ctx.load_module(include_str!("../../../kernels/ordering.ptx").into())?;
+        let module = ctx.load_module(PTX.into())?;
         let (read_by_hand, write_by_hand) =
             (module.load_function("read_reference")?, module.load_function("write_reference")?);
-        Ok(Self { kernels: Kernels::load(&ctx)?, read_by_hand, write_by_hand, ctx, _alone: None })
+        Ok(Self { kernels: Kernels::load(&ctx)?, read_by_hand, write_by_hand, ctx })
     }
 
     pub fn lane(&self) -> Result<Lane> {
@@ -223,12 +216,10 @@ impl Rig {
     }
 }
 
-pub fn begin_capture(stream: &CudaStream) -> Result<()> {
-    Ok(stream.begin_capture(sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL)?)
-}
-
-pub fn end_capture(stream: &Arc<CudaStream>) -> Result<Option<CudaGraph>> {
-    Ok(stream.end_capture(sys::CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH)?)
+/// Returns a function that holds back any stream of the context, for a test that needs no more of a [`Rig`].
+pub fn brake(context: &Arc<CudaContext>) -> Result<impl Fn(&Arc<CudaStream>) -> Result<()> + use<>> {
+    let kernels = Kernels::load(context)?;
+    Ok(move |stream: &Arc<CudaStream>| typed!(kernels, hold(stream, 2 * HOLD_MILLISECONDS)))
 }
 
 /// Runs `make` on another thread, then `check` here with its result, while that thread lives.

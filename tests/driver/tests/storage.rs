@@ -1,10 +1,8 @@
 //! The run-time refusals that need a device, and the device's own limits.
 
+use test_support::gpu;
 use texref::prelude::*;
-use texref::{Axis, Error, Result, ShapeKind};
-
-use crate::support::gpu;
-use crate::support::probe::{self, Fetch, Probe, at, floats};
+use texref::{Axis, Error, Result};
 
 #[test]
 #[ignore = "needs a GPU"]
@@ -63,68 +61,5 @@ fn storage_and_views_run_the_checks() -> Result<()> {
     let reversed = base.set_mipmap_level_clamp(5.0, 1.0).bind(stream, &mut reference).unwrap_err();
     assert_eq!(reversed, Error::ReversedLevelClamp { min: 5.0, max: 1.0 });
     assert!(matches!(texref::context(4096), Err(Error::NoDevice { ordinal: 4096, .. })));
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn a_reference_has_one_owner_and_keeps_its_module() -> Result<()> {
-    let stream = &gpu();
-    let probe = Probe::texture(stream.context(), ShapeKind::D1, Fetch::Plain);
-    let find = |name| TextureRef::from_function(&probe.by_object, name);
-    assert_eq!(find("other").unwrap_err(), Error::MissingReference { kind: "texture", name: "other".into() });
-    assert_eq!(find("it\0other").unwrap_err(), Error::InvalidName { name: "it\0other".into() });
-    assert!(matches!(SurfaceRef::from_function(&probe.by_object, "it"), Err(Error::MissingReference { .. })));
-    let first = probe.texture_ref();
-    assert_eq!(find("it").unwrap_err(), Error::ReferenceOwned { kind: "texture", name: "it".into() });
-    // SAFETY: the handle is that of a loaded module.
-    let second = unsafe { TextureRef::from_raw(stream.context(), first.cu_texref()) };
-    assert!(matches!(second, Err(Error::ReferenceOwned { .. })));
-    drop(first);
-
-    let mut reference = find("it")?;
-    drop(probe);
-    let array = CudaArray::<f32, D1>::zeros(stream, [1])?;
-    assert_eq!(
-        texture!(<f32, D1>).set_array(&array).bind(stream, &mut reference)?.array()?,
-        Some(array.cu_array())
-    );
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn a_new_array_at_an_old_address_is_bound_afresh() -> Result<()> {
-    let stream = &gpu();
-    let probe = Probe::texture(stream.context(), ShapeKind::D1, Fetch::Plain);
-    let mut reference = probe.texture_ref();
-    for width in 1..20 {
-        let array = CudaArray::<f32, D1>::from_slice(
-            stream,
-            [width],
-            &(1..=width).map(|x| x as f32).collect::<Vec<_>>(),
-        )?;
-        let bound = texture!(<f32, D1>).set_array(&array).bind(stream, &mut reference)?;
-        assert_eq!(floats(probe::run(stream, &probe.by_reference, &bound, &[at(&[99.0])])), [width as f32]);
-    }
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn a_foreign_array_must_be_what_its_type_says() -> Result<()> {
-    let stream = &gpu();
-    let owner = CudaArray::<u16, D2>::from_slice(stream, [2, 1], &[7, 8])?;
-    macro_rules! adopt {
-        ($($parameter:ty),*) => {
-            // SAFETY: `owner` outlives the result, and is idle.
-            unsafe { CudaArray::<$($parameter),*>::from_raw(stream.context(), owner.cu_array()) }
-        };
-    }
-    assert!(matches!(adopt!(i16, D2), Err(Error::ForeignArray { property: "texel type", .. })));
-    assert!(matches!(adopt!(u16, D1), Err(Error::ForeignArray { property: "shape", .. })));
-    assert!(matches!(adopt!(u16, D2, Gather), Err(Error::ForeignArray { property: "usage", .. })));
-    assert_eq!(adopt!(u16, D2)?.to_vec(stream)?, [7, 8]);
-    assert_eq!(owner.to_vec(stream)?, [7, 8]);
     Ok(())
 }

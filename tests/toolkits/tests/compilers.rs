@@ -17,7 +17,7 @@ pub const ALL: [Compiler; 5] =
     [CUDA_11, Compiler::Nvrtc("12.0"), Compiler::Nvrtc("12.9"), CUDA_13, Compiler::Nvcc];
 
 pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
 /// The folder `part` of an installed toolkit, whose wheel puts it one folder below `nvidia`.

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
+use test_support::{blocks, gpu, in_own_process};
 use texref::Result;
 use texref::prelude::*;
-
-use crate::blocks;
-use crate::support::{gpu, in_own_process};
 
 texture! { Chain<i32, D1> { coords: Normalized, mipmap_filter_mode: Point } }
 kernels! {

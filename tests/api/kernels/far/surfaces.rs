@@ -3,13 +3,12 @@
 use std::mem;
 use std::sync::Arc;
 
+use test_support::{blocks, distinct, gpu, in_own_process};
 use texref::cudarc::driver::CudaViewMut;
 use texref::prelude::*;
 use texref::{ArrayShape, Result};
 
 use super::{Index, Probe, assert_none_wrong, inside, place, probes};
-use crate::blocks;
-use crate::support::{distinct, gpu, in_own_process};
 
 type Array<T, S> = CudaArray<T, S, LoadStore>;
 type Swap<'a, T, S> = &'a dyn Fn(&mut Array<T, S>, Probe, &mut CudaViewMut<'_, T>) -> Result<()>;
@@ -66,7 +65,7 @@ macro_rules! shape {
                 pub Trapping<$texel, $shape>;
             }
             kernels! {
-                pub(in crate::far) Far from "tests/kernels/far_surfaces.cu" {
+                pub(in crate::kernels::far) Far from "tests/kernels/far_surfaces.cu" {
                     fn zero_object(it: &mut Zeroed, probe: Probe, texels: &mut [$texel]);
                     fn zero_reference(#[reference] zeroed: &mut Zeroed, probe: Probe, texels: &mut [$texel]);
                     fn clamp_object(it: &mut Clamped, probe: Probe, texels: &mut [$texel]);

@@ -1,11 +1,10 @@
 //! Each shape and address mode, as an object and as a reference.
 
+use test_support::{blocks, distinct, gpu};
 use texref::Result;
 use texref::prelude::*;
 
 use super::{Probe, assert_none_wrong, inside, place, probes};
-use crate::blocks;
-use crate::support::{distinct, gpu};
 
 fn clamp(index: i64, length: i64) -> Option<i64> {
     Some(index.clamp(0, length - 1))

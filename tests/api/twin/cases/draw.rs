@@ -1,5 +1,6 @@
 //! From a seed to a case. Any change here needs a new recording.
 
+use test_support::probe::Fetch;
 use texref::__private::untyped::{Placement, Query, Untyped, level_sizes};
 use texref::{
     AddressMode, CoordMode, Descriptor, FilterMode, Format, ReadMode, Sampler, ScalarKind, ShapeKind,
@@ -7,7 +8,6 @@ use texref::{
 
 use super::Case;
 use super::dice::{Dice, Palette, SPECIAL_FLOATS};
-use crate::support::probe::Fetch;
 
 /// Texels repeat after this many, which no short axis divides.
 const PERIOD: usize = 1021;

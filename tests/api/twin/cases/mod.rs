@@ -1,5 +1,4 @@
 //! Seeded cases over every shape, texel type and sampler option, for comparing the CPU twin with a GPU.
-#![allow(dead_code, reason = "each program uses a part")]
 
 mod dice;
 mod draw;
@@ -8,12 +7,11 @@ pub mod recording;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use test_support::probe::Fetch;
 use texref::__private::untyped::{Placement, Query, Untyped};
 use texref::{ReadMode, ShapeKind};
 
 pub use self::dice::Dice;
-use crate::support::probe::Fetch;
-
 /// The bytes of what a fetch returns, padded with zeros.
 pub type Value = [u32; 4];
 

@@ -1,10 +1,10 @@
 //! Copies that own their pinned buffer.
 
+use test_support::{gpu, noise, second_context};
 use texref::prelude::*;
 use texref::{Error, Result, Transfer};
 
-use crate::rig::*;
-use crate::support::{gpu, second_context};
+use crate::rig::brake;
 
 #[test]
 #[ignore = "needs a GPU"]

@@ -1,13 +1,12 @@
 //! Copies move exactly the texels asked for.
 
+use test_support::{distinct, gpu, indices};
 use texref::prelude::*;
 use texref::{Axis, Error, Result};
 
-use crate::support::{distinct, gpu};
-
 /// The indices of the 3 × 2 × 2 box at (1, 1, 1) of a 6 × 5 × 4 volume.
 fn box_indices() -> impl Iterator<Item = usize> {
-    (0..12).map(|i| (1 + i % 3) + 6 * (1 + i / 3 % 2) + 30 * (1 + i / 6))
+    indices([6, 5, 4], [1, 1, 1], [3, 2, 2])
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Boxes that start 64 KiB or more along the rows of a mip level, which the driver misplaces.
 
+use test_support::{assert_same_bits, gpu, indices, noise, second_context};
 use texref::prelude::*;
 use texref::{Bc7, PinnedBuffer, Result};
 
-use crate::rig::{assert_same_bits, indices, noise, read_by_driver};
-use crate::support::{gpu, second_context};
+use super::read_by_driver;
 
 type Wide = [u32; 4];
 

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use test_support::{assert_same_bits, gpu, indices, noise, size_of_extent};
 use texref::prelude::*;
 use texref::{ArrayShape, Result};
 
-use crate::rig::*;
-use crate::support::{gpu, size_of_extent};
+use super::read_by_driver;
+use crate::rig::brake;
 
 /// Moves a box from a slice through two arrays into another slice, then fills it. Each step is checked by the driver.
 fn relay<T: Texel, S: ArrayShape>(

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use test_support::{assert_same_bits, gpu, noise, second_context, size_of_extent};
 use texref::prelude::*;
 use texref::{ArrayShape, Error, Result, Rgba, Scalar};
 
-use crate::rig::*;
-use crate::support::{gpu, second_context, size_of_extent};
+use super::read_by_driver;
 
 /// From the host and from `slices`' device memory, into an array and back.
 fn round_trip<C: Scalar, S: ArrayShape>(

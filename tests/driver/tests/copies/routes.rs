@@ -3,21 +3,18 @@
 use std::sync::Arc;
 
 use driver_double::{failing, intercept, record};
-use test_support::{distinct, second_context};
+use test_support::{distinct, gpu, second_context};
 use texref::cudarc::driver::sys::CUresult::*;
 use texref::prelude::*;
 use texref::{Error, Result};
 
-use crate::rig::Rig;
-
 /// Runs `check` in a context that texref has not seen, with a stream for storage and one for slices: once where all
 /// is well, once with no built-in kernel, and once with the slices in another context.
 fn on_each_device(check: impl Fn(&Arc<CudaStream>, &Arc<CudaStream>) -> Result<()>) -> Result<()> {
-    let rig = Rig::new()?;
     let [usual, no_compiler] = [(); 2].map(|()| second_context().default_stream());
     check(&usual, &usual)?;
     failing("cuModuleLoadData", CUDA_ERROR_JIT_COMPILATION_DISABLED, || check(&no_compiler, &no_compiler))?;
-    check(&usual, &rig.lane()?.stream)?;
+    check(&usual, &gpu())?;
     [usual, no_compiler].iter().try_for_each(|stream| texref::release_caches(stream.context()))
 }
 
@@ -96,7 +93,6 @@ fn large_work(stream: &Arc<CudaStream>, array: &mut CudaArray<[u8; 4], D2>) -> R
 
 #[test]
 fn the_driver_does_what_the_built_in_kernel_cannot() -> Result<()> {
-    let _rig = Rig::new()?;
     for (function, code) in [
         ("cuModuleLoadData", CUDA_ERROR_INVALID_PTX),
         ("cuModuleLoadData", CUDA_ERROR_UNSUPPORTED_PTX_VERSION),
@@ -122,7 +118,7 @@ fn the_driver_does_what_the_built_in_kernel_cannot() -> Result<()> {
 
 #[test]
 fn a_device_that_fails_the_trial_of_wide_accesses_leaves_large_copies_to_the_driver() -> Result<()> {
-    let (_rig, stream) = (Rig::new()?, &second_context().default_stream());
+    let stream = &second_context().default_stream();
     let writes_nothing = |call| (call == "cuLaunchKernel").then_some(CUDA_SUCCESS);
     let mut array = intercept(writes_nothing, || CudaArray::zeros(stream, [1024, 512]))?;
     large_work(stream, &mut array)?;
@@ -134,7 +130,7 @@ fn a_device_that_fails_the_trial_of_wide_accesses_leaves_large_copies_to_the_dri
 
 #[test]
 fn a_route_does_not_depend_on_what_ran_before() -> Result<()> {
-    let (_rig, stream) = (Rig::new()?, &second_context().default_stream());
+    let stream = &second_context().default_stream();
     let (texels, mut slice) = (vec![7_u32; 1024 * 512], stream.alloc_zeros::<u32>(64)?);
     let mut routes = || {
         let (array, upload) = record(|| CudaArray::<u32, D2>::from_slice(stream, [1024, 512], &texels));
@@ -148,7 +144,7 @@ fn a_route_does_not_depend_on_what_ran_before() -> Result<()> {
 
 #[test]
 fn levels_that_no_kernel_can_make_are_a_clear_error() -> Result<()> {
-    let (_rig, stream) = (Rig::new()?, &second_context().default_stream());
+    let stream = &second_context().default_stream();
     let generated = failing("cuModuleLoadData", CUDA_ERROR_JIT_COMPILATION_DISABLED, || {
         CudaMipmappedArray::<f32, D2>::zeros(stream, [4, 4], Levels::Full)?.generate_mipmaps(stream)
     });

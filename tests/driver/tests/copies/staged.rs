@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::thread;
 
-use texref::cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
+use test_support::{
+    assert_same_bits, begin_capture, end_capture, gpu, indices, noise, second_context, size_of_extent,
+};
 use texref::prelude::*;
 use texref::{ArrayShape, Result};
 
-use crate::rig::*;
-use crate::support::{gpu, second_context, size_of_extent};
+use super::read_by_driver;
+use crate::rig::brake;
 
 fn round_trip<T: Texel, S: ArrayShape>(stream: &Arc<CudaStream>, extent: S::Extent) -> Result<()> {
     let texels = noise::<T>(size_of_extent(S::KIND, extent.as_ref()).iter().product());
@@ -138,7 +140,7 @@ fn a_large_copy_starts_workers_and_releasing_the_caches_ends_them() -> Result<()
 fn first_uses_leave_a_capture_on_another_stream_valid() -> Result<()> {
     let context = second_context();
     let (capturing, other, hold) = (context.new_stream()?, context.new_stream()?, brake(&context)?);
-    capturing.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL)?;
+    begin_capture(&capturing)?;
     hold(&capturing)?;
     let meanwhile = || {
         let stream = &other;
@@ -146,8 +148,7 @@ fn first_uses_leave_a_capture_on_another_stream_valid() -> Result<()> {
         CudaMipmappedArray::<[u8; 4], D2>::zeros(stream, [1024, 1024], Levels::Full)?.generate_mipmaps(stream)
     };
     let outcome = meanwhile().and(texref::release_caches(&context));
-    let graph =
-        capturing.end_capture(CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH);
+    let graph = end_capture(&capturing);
     outcome?;
     graph?.expect("the capture has a launch").launch()?;
     Ok(capturing.synchronize()?)

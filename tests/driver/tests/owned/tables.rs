@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::thread;
 
+use test_support::{capture, gpu, in_own_process, second_context, threads};
 use texref::prelude::*;
 use texref::{Error, Result, Untracked};
 
-use crate::support::{gpu, in_own_process, second_context};
-use crate::{Kernels, LATE, Material, capture, threads};
+use super::{Kernels, LATE, Material};
 
 /// A chain whose extent and texels tell it from every other.
 fn material(stream: &Arc<CudaStream>, number: usize) -> Result<Owned<Material>> {
@@ -231,10 +231,10 @@ fn refusals_leave_the_table_as_it_was() -> Result<()> {
 }
 
 kernels! {
-    Picks from "tests/gpu_apps/pick.cu" {
+    Picks from "../kernels/pick.cu" {
         fn pick(materials: &TextureTable<Material>, slot: i32, out: &mut [f32]);
     }
-    MistakenPicks from "tests/gpu_apps/pick.cu" {
+    MistakenPicks from "../kernels/pick.cu" {
         fn pick(material: &Material, slot: i32, out: &mut [f32]);
     }
 }

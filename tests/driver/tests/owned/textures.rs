@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::thread;
 
+use test_support::{capture, gpu, threads};
 use texref::prelude::*;
 use texref::{Error, Result};
 
-use crate::support::gpu;
-use crate::{Kernels, LATE, Material, Row, capture, threads};
+use super::{Kernels, LATE, Material, Row, Target};
 
 type Output = CudaArray<f32, D1, LoadStore>;
 
@@ -112,7 +112,7 @@ fn a_graph_sees_each_rewrite_and_views_order_its_replays() -> Result<()> {
     // SAFETY: the texture and the array outlive the graph, and views order each replay.
     let from = unsafe { texture.untracked() }?;
     // SAFETY: as above.
-    let mut to = unsafe { crate::Target::object(stream, &mut out)?.untracked() };
+    let mut to = unsafe { Target::object(stream, &mut out)?.untracked() };
     let graph = capture(stream, || {
         // SAFETY: the kernel checks its index.
         let tracked = unsafe { kernels.copy_row(stream, threads(2), &texture, &mut to, 0) };
@@ -122,7 +122,7 @@ fn a_graph_sees_each_rewrite_and_views_order_its_replays() -> Result<()> {
     })?;
     for value in [1.0, 2.0] {
         texture.fill(other, value)?;
-        let _views = (texture.object(stream)?, crate::Target::object(stream, &mut out)?);
+        let _views = (texture.object(stream)?, Target::object(stream, &mut out)?);
         graph.launch()?;
         texture.fill(other, -1.0)?;
         assert_eq!(out.to_vec(other)?, [value; 2]);

@@ -6,19 +6,18 @@ mod program;
 mod storage;
 
 use std::collections::BTreeMap;
-use std::process::Command;
 use std::sync::Arc;
 
 use driver_double::is_real;
 use fastrand::Rng;
-use test_support::second_context;
+use test_support::{second_context, take_turn, this_test_again};
 use texref::Result;
 use texref::cudarc::driver::sys::CUresult::{self, *};
 use texref::prelude::*;
 
 use self::program::Program;
 use self::storage::{Scale, Tested};
-use crate::rig::{Kernels, Rig};
+use crate::rig::Kernels;
 
 /// What a process's device lacks, which forces the other routes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,12 +121,10 @@ fn random_programs_match_the_model() -> Result<()> {
         assert!(!is_long || missed.is_empty(), "never taken: {missed:?}");
         return Ok(());
     }
-    let (_alone, test) = (Rig::new()?, std::thread::current().name().unwrap().to_owned());
+    take_turn();
     println!("TEXREF_SEED={seed}");
     for process in 0..4 * LACKS.len() {
-        let mut child = Command::new(std::env::current_exe().unwrap());
-        child.args(["--exact", "--nocapture", &test]).args(is_real().then_some("--include-ignored"));
-        let output = child
+        let output = this_test_again()
             .env("TEXREF_SEED", seed.to_string())
             .env("TEXREF_PROCESS", process.to_string())
             .output()

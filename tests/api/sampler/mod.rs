@@ -1,0 +1,6 @@
+//! The sampler's options, through objects and references alike.
+
+mod borders;
+mod orders;
+mod samples;
+mod setters;

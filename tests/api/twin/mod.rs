@@ -1,0 +1,9 @@
+//! The CPU twin.
+
+mod borders;
+mod cases;
+mod hardware;
+mod header;
+mod methods;
+mod replay;
+mod samples;
