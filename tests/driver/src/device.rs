@@ -9,12 +9,15 @@ use cudarc::driver::sys::{CUdevice_attribute, CUresult, CUstreamCaptureMode};
 
 use crate::capture::Capture;
 use crate::memory::Memory;
+use crate::references::Reference;
 use crate::streams::{Action, Event, Stream, Work};
 
 pub type Result<T = ()> = std::result::Result<T, CUresult>;
 
-/// Any of the driver's handles. None is reused, so that a use of a dead one is always seen.
+/// Any of the driver's handles. None but the primary context's is reused, so that a use of a dead one is seen.
 pub type Handle = usize;
+
+pub const PRIMARY: Handle = 0x80;
 
 pub fn new_handle() -> Handle {
     static NEXT: AtomicUsize = AtomicUsize::new(0x100);
@@ -30,46 +33,76 @@ thread_local! {
 
 #[derive(Default)]
 pub struct Device {
-    /// The primary context, and how often it is retained.
-    pub primary: (Handle, usize),
-    pub contexts: Vec<Handle>,
+    /// How often the primary context is retained.
+    pub retains: usize,
+    /// The live contexts, each with its id.
+    pub contexts: HashMap<Handle, usize>,
+    /// What every call gives after a trap, or once the process is exiting.
+    pub failure: Option<CUresult>,
     pub memory: Memory,
     pub streams: HashMap<Handle, Stream>,
     pub events: HashMap<Handle, Event>,
     pub work: Work,
+    pub polls: usize,
     pub captures: HashMap<Handle, Capture>,
     pub graphs: HashMap<Handle, Vec<Action>>,
+    /// The PTX of each.
+    pub modules: HashMap<Handle, String>,
+    pub references: HashMap<Handle, Reference>,
     /// Each function and reference, by its module and name.
     pub symbols: HashMap<(Handle, String), Handle>,
 }
 
 impl Device {
     /// Runs a call on the one device. A panic in it, for a misuse that a GPU might not report, ends the program.
-    pub fn call(call: impl FnOnce(&mut Self) -> Result) -> CUresult {
-        static DEVICE: LazyLock<Mutex<Device>> = LazyLock::new(Mutex::default);
-        call(&mut DEVICE.lock().unwrap()).err().unwrap_or(CUresult::CUDA_SUCCESS)
+    pub fn call(function: &str, call: impl FnOnce(&mut Self) -> Result) -> CUresult {
+        static DEVICE: LazyLock<Mutex<Device>> = LazyLock::new(|| {
+            extern "C" fn shut_down() {
+                DEVICE.lock().unwrap().failure = Some(CUresult::CUDA_ERROR_DEINITIALIZED);
+            }
+            // SAFETY: the function may run at any time.
+            assert_eq!(unsafe { libc::atexit(shut_down) }, 0);
+            Mutex::default()
+        });
+        let device = &mut DEVICE.lock().unwrap();
+        let is_about_the_thread = function.ends_with("Current") || function.starts_with("cuThread");
+        let failure = |device: &Self| match device.failure {
+            Some(CUresult::CUDA_ERROR_LAUNCH_FAILED) if is_about_the_thread => None,
+            failure => failure,
+        };
+        failure(device).or_else(|| call(device).err()).or(failure(device)).unwrap_or(CUresult::CUDA_SUCCESS)
     }
 
     pub fn context(&self) -> Result<Handle> {
         Some(CONTEXT.get())
-            .filter(|context| self.contexts.contains(context))
+            .filter(|context| self.contexts.contains_key(context))
             .ok_or(CUresult::CUDA_ERROR_INVALID_CONTEXT)
     }
 
-    pub fn new_context(&mut self) -> Handle {
-        self.contexts.push(new_handle());
-        self.contexts[self.contexts.len() - 1]
+    pub fn start_context(&mut self, context: Handle) -> Handle {
+        self.contexts.entry(context).or_insert_with(new_handle);
+        context
     }
 
     pub fn end_context(&mut self, context: Handle) {
         self.finish_context(context);
-        self.contexts.retain(|&other| other != context);
+        self.contexts.remove(&context);
         self.streams.retain(|_, stream| stream.context != context);
         self.events.retain(|_, event| event.context != context);
     }
 
-    pub fn symbol(&mut self, module: Handle, name: &str) -> Handle {
-        *self.symbols.entry((module, name.into())).or_insert_with(new_handle)
+    /// What the module's PTX declares by that name, after `directive`.
+    pub fn symbol(&mut self, module: Handle, directive: &str, name: &str) -> Result<Handle> {
+        let declares = |end| self.modules[&module].contains(&format!("{directive} {name}{end}"));
+        if !(declares('(') || declares(';')) {
+            return Err(CUresult::CUDA_ERROR_NOT_FOUND);
+        }
+        Ok(*self.symbols.entry((module, name.into())).or_insert_with(new_handle))
+    }
+
+    pub fn unload(&mut self, module: Handle) {
+        self.modules.remove(&module);
+        self.symbols.retain(|(owner, _), _| *owner != module);
     }
 
     /// A function's module and name.

@@ -5,15 +5,19 @@ use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 use std::sync::OnceLock;
 
-use cudarc::driver::sys::CUresourcetype::*;
+use cudarc::driver::sys::CUresourcetype::{
+    CU_RESOURCE_TYPE_ARRAY as ARRAY, CU_RESOURCE_TYPE_LINEAR as LINEAR,
+    CU_RESOURCE_TYPE_MIPMAPPED_ARRAY as CHAIN, CU_RESOURCE_TYPE_PITCH2D as PITCHED,
+};
 use cudarc::driver::sys::CUresult::{self, *};
 use cudarc::driver::sys::{
-    CUDA_ARRAY3D_DESCRIPTOR, CUDA_MEMCPY3D, CUDA_RESOURCE_DESC, CUDA_RESOURCE_VIEW_DESC, CUDA_TEXTURE_DESC,
-    CUdevice_attribute, CUstreamCaptureMode,
+    CUDA_ARRAY_DESCRIPTOR, CUDA_ARRAY3D_DESCRIPTOR, CUDA_MEMCPY3D, CUDA_RESOURCE_DESC,
+    CUDA_RESOURCE_VIEW_DESC, CUDA_TEXTURE_DESC, CUaddress_mode, CUarray_format, CUdevice_attribute,
+    CUfilter_mode, CUstreamCaptureMode,
 };
 
 use crate::copies::Rows;
-use crate::device::{CAPTURE_MODE, CONTEXT, Device, Handle, Result, attribute, new_handle};
+use crate::device::{CAPTURE_MODE, CONTEXT, Device, Handle, PRIMARY, Result, attribute, new_handle};
 use crate::kernels::Parameters;
 use crate::memory::Texture;
 use crate::streams::{Event, Kind, Recorded, Task};
@@ -40,7 +44,7 @@ macro_rules! export {
                 return code;
             }
             if !crate::is_real() {
-                return Device::call(|$gpu| $simulation);
+                return Device::call(stringify!($function), |$gpu| $simulation);
             }
             type Function = unsafe extern "C" fn($($type),*) -> CUresult;
             static REAL: OnceLock<Function> = OnceLock::new();
@@ -63,22 +67,22 @@ export! { gpu;
     cuDeviceGetAttribute(out: Out<i32>, which: CUdevice_attribute, device: i32) => give(out, attribute(which));
     cuDeviceGetTexture1DLinearMaxWidth(out: Out<usize>, format: u32, channels: u32, device: i32) => give(out, 1 << 28);
     cuDevicePrimaryCtxRetain(out: Out<Handle>, device: i32) => {
-        gpu.primary = (if gpu.primary.1 == 0 { gpu.new_context() } else { gpu.primary.0 }, gpu.primary.1 + 1);
-        give(out, gpu.primary.0)
+        gpu.retains += 1;
+        give(out, gpu.start_context(PRIMARY))
     };
     cuDevicePrimaryCtxRelease_v2(device: i32) => {
-        gpu.primary.1 -= 1;
-        if gpu.primary.1 == 0 {
-            gpu.end_context(gpu.primary.0);
-        }
-        Ok(())
+        gpu.retains -= 1;
+        done((gpu.retains == 0).then(|| gpu.end_context(PRIMARY)))
+    };
+    cuDevicePrimaryCtxGetState(device: i32, flags: Out<u32>, is_active: Out<i32>) => {
+        give(flags, 0).and(give(is_active, (gpu.retains > 0).into()))
     };
     cuCtxCreate_v4(out: Out<Handle>, parameters: usize, flags: u32, device: i32) => {
-        CONTEXT.set(gpu.new_context());
+        CONTEXT.set(gpu.start_context(new_handle()));
         give(out, CONTEXT.get())
     };
     cuCtxDestroy_v2(context: Handle) => done(gpu.end_context(context));
-    cuCtxGetId(context: Handle, out: Out<usize>) => give(out, context);
+    cuCtxGetId(context: Handle, out: Out<usize>) => give(out, gpu.contexts[&context]);
     cuCtxGetCurrent(out: Out<Handle>) => give(out, CONTEXT.get());
     cuCtxSetCurrent(context: Handle) => done(CONTEXT.set(context));
     cuCtxSynchronize() => gpu.break_captures(|_| true).and(gpu.context()).map(|context| gpu.finish_context(context));
@@ -117,6 +121,7 @@ export! { gpu;
     cuGraphExecDestroy(graph: Handle) => Ok(());
     cuGraphDestroy(graph: Handle) => done(gpu.graphs.remove(&graph));
 
+    cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) => give(free, *total.write(80 << 30) - gpu.memory.used());
     cuMemAlloc_v2(out: Out<usize>, bytes: usize) => give(out, allocating(gpu)?.memory.allocate(bytes)?);
     cuMemAllocPitch_v2(out: Out<usize>, pitch: Out<usize>, width: usize, height: usize, access: u32) => {
         let pitch = *pitch.write(width.next_multiple_of(512));
@@ -171,21 +176,32 @@ export! { gpu;
         give(out, allocating(gpu)?.memory.new_object(texture))
     };
     cuSurfObjectCreate(out: Out<Handle>, resource: &CUDA_RESOURCE_DESC) => {
-        let surface = Texture { resource: *resource, ..Texture::over(CU_RESOURCE_TYPE_ARRAY, 0) };
-        give(out, allocating(gpu)?.memory.new_object(surface))
+        give(out, allocating(gpu)?.memory.new_object(Texture::surface(*resource)))
     };
     cuTexObjectDestroy(object: Handle) => done(allocating(gpu)?.memory.textures.remove(&object));
     cuSurfObjectDestroy(object: Handle) => done(allocating(gpu)?.memory.textures.remove(&object));
     cuTexObjectGetResourceDesc(out: Out<CUDA_RESOURCE_DESC>, object: Handle) => {
         give(out, gpu.memory.object(object)?.resource)
     };
+    cuSurfObjectGetResourceDesc(out: Out<CUDA_RESOURCE_DESC>, object: Handle) => {
+        give(out, gpu.memory.object(object)?.resource)
+    };
     cuTexObjectGetTextureDesc(out: Out<CUDA_TEXTURE_DESC>, object: Handle) => give(out, gpu.memory.object(object)?.sampler);
 
-    cuModuleLoadData(out: Out<Handle>, image: usize) => gpu.context().and_then(|_| give(out, new_handle()));
-    cuModuleUnload(module: Handle) => done(allocating(gpu)?.symbols.retain(|(owner, _), _| *owner != module));
-    cuModuleGetFunction(out: Out<Handle>, module: Handle, name: *const c_char) => give(out, gpu.symbol(module, &text(name)));
-    cuModuleGetTexRef(out: Out<Handle>, module: Handle, name: *const c_char) => give(out, gpu.symbol(module, &text(name)));
-    cuModuleGetSurfRef(out: Out<Handle>, module: Handle, name: *const c_char) => give(out, gpu.symbol(module, &text(name)));
+    cuModuleLoadData(out: Out<Handle>, ptx: *const c_char) => {
+        let module = gpu.context().map(|_| *out.write(new_handle()))?;
+        done(gpu.modules.insert(module, text(ptx)))
+    };
+    cuModuleUnload(module: Handle) => done(allocating(gpu)?.unload(module));
+    cuModuleGetFunction(out: Out<Handle>, module: Handle, name: *const c_char) => {
+        give(out, gpu.symbol(module, ".entry", &text(name))?)
+    };
+    cuModuleGetTexRef(out: Out<Handle>, module: Handle, name: *const c_char) => {
+        give(out, gpu.symbol(module, ".texref", &text(name))?)
+    };
+    cuModuleGetSurfRef(out: Out<Handle>, module: Handle, name: *const c_char) => {
+        give(out, gpu.symbol(module, ".surfref", &text(name))?)
+    };
     cuFuncGetModule(out: Out<Handle>, function: Handle) => give(out, gpu.origin(function).0);
     cuFuncGetAttribute(out: Out<i32>, attribute: u32, function: Handle) => give(out, 1024);
     cuLaunchKernel(
@@ -196,20 +212,65 @@ export! { gpu;
         extra: usize
     ) => gpu.launch(function, stream, parameters);
 
-    cuSurfRefSetArray(reference: Handle, array: Handle, flags: u32) => bind(gpu, reference, array, true);
-    cuTexRefSetArray(reference: Handle, array: Handle, flags: u32) => bind(gpu, reference, array, true);
-    cuTexRefSetAddress2D_v3(reference: Handle, rows: usize, address: usize, pitch: usize) => {
-        bind(gpu, reference, address, false)
+    cuTexRefCreate(out: Out<Handle>) => give(out, new_handle());
+    cuTexRefDestroy(reference: Handle) => done(gpu.references.remove(&reference));
+    cuSurfRefSetArray(reference: Handle, array: Handle, flags: u32) => gpu.bind(reference, ARRAY, array);
+    cuTexRefSetArray(reference: Handle, array: Handle, flags: u32) => gpu.bind(reference, ARRAY, array);
+    cuTexRefSetMipmappedArray(reference: Handle, chain: Handle, flags: u32) => gpu.bind(reference, CHAIN, chain);
+    cuTexRefSetAddress_v2(offset: Out<usize>, reference: Handle, address: usize, bytes: usize) => {
+        give(offset, 0).and(gpu.bind(reference, LINEAR, address))
     };
-    cuTexRefSetFormat(reference: Handle, format: u32, channels: i32) => Ok(());
-    cuTexRefSetFlags(reference: Handle, flags: u32) => Ok(());
-    cuTexRefSetAddressMode(reference: Handle, axis: i32, mode: u32) => Ok(());
-    cuTexRefSetBorderColor(reference: Handle, color: usize) => Ok(());
-    cuTexRefSetFilterMode(reference: Handle, mode: u32) => Ok(());
-    cuTexRefSetMaxAnisotropy(reference: Handle, samples: u32) => Ok(());
-    cuTexRefSetMipmapFilterMode(reference: Handle, mode: u32) => Ok(());
-    cuTexRefSetMipmapLevelBias(reference: Handle, bias: f32) => Ok(());
-    cuTexRefSetMipmapLevelClamp(reference: Handle, min: f32, max: f32) => Ok(());
+    cuTexRefSetAddress2D_v3(reference: Handle, rows: &CUDA_ARRAY_DESCRIPTOR, address: usize, pitch: usize) => {
+        gpu.reference(reference).format = (rows.Format, rows.NumChannels);
+        gpu.bind(reference, PITCHED, address)
+    };
+    cuSurfRefGetArray(out: Out<Handle>, reference: Handle) => give(out, gpu.reference(reference).bound(&[ARRAY])?);
+    cuTexRefGetArray(out: Out<Handle>, reference: Handle) => give(out, gpu.reference(reference).bound(&[ARRAY])?);
+    cuTexRefGetMipmappedArray(out: Out<Handle>, reference: Handle) => give(out, gpu.reference(reference).bound(&[CHAIN])?);
+    cuTexRefGetAddress_v2(out: Out<usize>, reference: Handle) => {
+        give(out, gpu.reference(reference).bound(&[LINEAR, PITCHED])?)
+    };
+    cuTexRefSetFormat(reference: Handle, scalar: CUarray_format, channels: u32) => {
+        done(gpu.reference(reference).format = (scalar, channels))
+    };
+    cuTexRefGetFormat(scalar: Out<CUarray_format>, channels: Out<u32>, reference: Handle) => {
+        let format = gpu.reference(reference).format;
+        give(scalar, format.0).and(give(channels, format.1))
+    };
+    cuTexRefSetAddressMode(reference: Handle, axis: i32, mode: CUaddress_mode) => {
+        done(gpu.reference(reference).sampler.addressMode[axis as usize] = mode)
+    };
+    cuTexRefGetAddressMode(out: Out<CUaddress_mode>, reference: Handle, axis: i32) => {
+        give(out, gpu.reference(reference).sampler.addressMode[..2][axis as usize])
+    };
+    cuTexRefSetBorderColor(reference: Handle, color: &[f32; 4]) => done(gpu.reference(reference).sampler.borderColor = *color);
+    cuTexRefGetBorderColor(out: Out<[f32; 4]>, reference: Handle) => give(out, gpu.reference(reference).sampler.borderColor);
+    cuTexRefSetMipmapLevelClamp(reference: Handle, min: f32, max: f32) => {
+        let sampler = &mut gpu.reference(reference).sampler;
+        done((sampler.minMipmapLevelClamp, sampler.maxMipmapLevelClamp) = (min, max))
+    };
+    cuTexRefGetMipmapLevelClamp(min: Out<f32>, max: Out<f32>, reference: Handle) => {
+        let sampler = gpu.reference(reference).sampler;
+        give(min, sampler.minMipmapLevelClamp).and(give(max, sampler.maxMipmapLevelClamp))
+    };
+}
+
+/// Exports the setter and the getter of each field of a reference's sampler.
+macro_rules! export_fields {
+    ($($setter:ident, $getter:ident => $field:ident: $type:ty;)*) => {
+        export! { gpu; $(
+            $setter(reference: Handle, value: $type) => done(gpu.reference(reference).sampler.$field = value);
+            $getter(out: Out<$type>, reference: Handle) => give(out, gpu.reference(reference).sampler.$field);
+        )*}
+    };
+}
+
+export_fields! {
+    cuTexRefSetFlags, cuTexRefGetFlags => flags: u32;
+    cuTexRefSetFilterMode, cuTexRefGetFilterMode => filterMode: CUfilter_mode;
+    cuTexRefSetMaxAnisotropy, cuTexRefGetMaxAnisotropy => maxAnisotropy: u32;
+    cuTexRefSetMipmapFilterMode, cuTexRefGetMipmapFilterMode => mipmapFilterMode: CUfilter_mode;
+    cuTexRefSetMipmapLevelBias, cuTexRefGetMipmapLevelBias => mipmapLevelBias: f32;
 }
 
 fn done<T>(_: T) -> Result {
@@ -224,9 +285,4 @@ fn allocating(gpu: &mut Device) -> Result<&mut Device> {
 
 fn copy(gpu: &mut Device, to: usize, from: usize, bytes: usize, stream: Handle) -> Result {
     gpu.copy(stream, Rows::flat(from), Rows::flat(to), [bytes, 1, 1])
-}
-
-fn bind(gpu: &mut Device, reference: Handle, memory: Handle, is_array: bool) -> Result {
-    let kind = if is_array { CU_RESOURCE_TYPE_ARRAY } else { CU_RESOURCE_TYPE_PITCH2D };
-    done(gpu.memory.textures.insert(reference, Texture::over(kind, memory)))
 }

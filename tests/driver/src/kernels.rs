@@ -1,12 +1,13 @@
-//! What texref's copy kernel and the kernels of tests/kernels/ordering.cu do to memory.
+//! Launches, and what the kernels of ordering.cu and owned.cu in tests/kernels do to memory.
 
 use std::ffi::c_void;
 
-use cudarc::driver::sys::CUresourcetype;
+use cudarc::driver::sys::{CUfilter_mode, CUresourcetype};
 
+use crate::built_in::{CopyJob, MipPass};
 use crate::copies::Rows;
 use crate::device::{Device, Handle, Result};
-use crate::memory::{GARBAGE, Memory};
+use crate::memory::{GARBAGE, Memory, Texture};
 use crate::streams::Task;
 
 /// A launch's pointers to its parameters.
@@ -35,7 +36,7 @@ impl Sampled {
     fn texel(self, memory: &Memory, layer: usize) -> Option<usize> {
         let (kind, first, bias) = match self {
             Self::Object(handle) => {
-                let object = memory.object(handle).expect("an object was destroyed under a kernel");
+                let object = live(memory, handle);
                 (object.resource.resType, object.first(), object.sampler.mipmapLevelBias)
             }
             Self::Reference(kind, first) => (kind, first, 0.0),
@@ -71,14 +72,51 @@ fn store(memory: &mut Memory, address: usize, value: i32) {
     memory.bytes(address, 4).copy_from_slice(&value.to_ne_bytes());
 }
 
+fn live(memory: &Memory, object: Handle) -> Texture {
+    memory.object(object).expect("an object was destroyed under a kernel")
+}
+
+/// The header's `Table`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Table {
+    slots: usize,
+    length: u32,
+}
+
+impl Table {
+    fn object(self, memory: &mut Memory, slot: usize) -> Handle {
+        Handle::from_ne_bytes(memory.bytes(self.slots + 32 * slot, 8).try_into().unwrap())
+    }
+}
+
+/// The tests give each level one value, so its first texel stands for its centre.
+fn survey(memory: &mut Memory, table: Table, out: usize) {
+    for slot in 0..table.length as usize {
+        let object = table.object(memory, slot);
+        let levels = &memory.chains[&live(memory, object).first()];
+        let (count, last) = (levels.len(), memory.array(levels[levels.len() - 1]).address);
+        let [width, count] =
+            [memory.array(levels[0]).descriptor.Width, count].map(|n| (n as f32).to_bits() as i32);
+        let report = [Sampled::Object(object).read(memory, 0), load(memory, last), width, count];
+        (0..4).for_each(|index| store(memory, out + 16 * slot + 4 * index, report[index]));
+    }
+}
+
+fn copy_row(memory: &mut Memory, from: Handle, to: Handle) {
+    let (from, to) = (live(memory, from), memory.under(to));
+    assert_eq!(from.sampler.filterMode, CUfilter_mode::CU_TR_FILTER_MODE_POINT, "only a GPU blends texels");
+    let row = memory.bytes(memory.array(from.first()).address + 4, to.bytes()).to_vec();
+    memory.bytes(to.address, to.bytes()).copy_from_slice(&row);
+}
+
 impl Device {
     pub fn launch(&mut self, function: Handle, stream: Handle, parameters: Parameters) -> Result {
         let (module, name) = self.origin(function);
         let object = |index| Sampled::Object(parameters.get(index));
-        let mut reference = |name| {
-            let handle = self.symbol(module, name);
-            let bound = self.memory.textures[&handle];
-            Sampled::Reference(bound.resource.resType, bound.first())
+        let reference = |name: &str| {
+            let bound = self.references[&self.symbols[&(module, name.into())]].memory;
+            bound.map(|(kind, first)| Sampled::Reference(kind, first)).expect("the reference is not bound")
         };
         type Kernel = Box<dyn Fn(&mut Memory) + Send + Sync>;
         let read = |from: Sampled, layer: usize, out: usize| -> Kernel {
@@ -99,6 +137,11 @@ impl Device {
         };
         let kernel: Kernel = match name.as_str() {
             "hold" => return self.submit(stream, Task::Hold, None).map(drop),
+            "fault" => {
+                // The launch itself succeeds.
+                self.submit(stream, Task::Hold, None)?;
+                return self.submit(stream, Task::Trap, None).map(drop);
+            }
             "store" => {
                 let (out, value) = (parameters.get(0), parameters.get(1));
                 Box::new(move |memory| store(memory, out, value))
@@ -107,11 +150,8 @@ impl Device {
             "read_reference" => read(reference("cell"), 0, parameters.get(0)),
             "read_layer" => read(object(0), parameters.get::<i32>(1) as usize, parameters.get(2)),
             "read_table" => {
-                let (directory, out): (usize, usize) = (parameters.get(0), parameters.get(1));
-                Box::new(move |memory| {
-                    let handle = usize::from_ne_bytes(memory.bytes(directory, 8).try_into().unwrap());
-                    read(Sampled::Object(handle), 0, out)(memory);
-                })
+                let (table, out): (Table, usize) = (parameters.get(0), parameters.get(1));
+                Box::new(move |memory| read(Sampled::Object(table.object(memory, 0)), 0, out)(memory))
             }
             "write_object" => write(object(0), parameters.get(1)),
             "write_reference" => write(reference("target"), parameters.get(0)),
@@ -121,67 +161,26 @@ impl Device {
                 let job: CopyJob = parameters.get(0);
                 Box::new(move |memory| job.run(memory))
             }
+            "texref_mipmaps" => {
+                let pass: MipPass = parameters.get(0);
+                Box::new(move |memory| pass.run(memory))
+            }
+            "survey" => {
+                let (table, out) = (parameters.get(0), parameters.get(1));
+                self.delay(stream, parameters.get(2))?;
+                Box::new(move |memory| survey(memory, table, out))
+            }
+            "copy_row" => {
+                let (from, to) = (parameters.get(0), parameters.get(1));
+                self.delay(stream, parameters.get(2))?;
+                Box::new(move |memory| copy_row(memory, from, to))
+            }
             name => panic!("the kernel `{name}` runs only on a GPU"),
         };
         self.queue(stream, kernel)
     }
-}
 
-// These two mirror the structs of texref's copy.cu.
-
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct CopySide {
-    handle: Handle,
-    pitches: [usize; 2],
-    origin: [u32; 3],
-    kind: u32,
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct CopyJob {
-    from: CopySide,
-    to: CopySide,
-    constant: [u8; 16],
-    _head: u32,
-    chunks: u32,
-    threads_in_row: u32,
-    height: u32,
-    depth: u32,
-    texel_bytes: u32,
-}
-
-const LINEAR: u32 = 5;
-const RGB: u32 = 6;
-const CONSTANT: u32 = 7;
-
-impl CopyJob {
-    fn run(self, memory: &mut Memory) {
-        let [chunks, threads, height, depth, texel] =
-            [self.chunks, self.threads_in_row, self.height, self.depth, self.texel_bytes]
-                .map(|count| count as usize);
-        let (width, pixel) = (threads - chunks + 16 * chunks / texel, texel / 4 * 3);
-        let [from, to] = [self.from, self.to].map(|side| match side.kind {
-            LINEAR.. => Rows { start: side.handle, pitches: side.pitches },
-            _ => {
-                let surface = memory.object(side.handle).expect("a surface was destroyed under a kernel");
-                Rows::in_array(memory.array(surface.first()), side.origin.map(|index| index as usize))
-            }
-        });
-        for (from, to) in from.addresses(height, depth).zip(to.addresses(height, depth)) {
-            let mut row = match self.from.kind {
-                CONSTANT => self.constant[..texel].repeat(width),
-                RGB => {
-                    let pixels = memory.bytes(from, width * pixel).chunks(pixel);
-                    pixels.flat_map(|rgb| [rgb, &self.constant[..texel / 4]]).flatten().copied().collect()
-                }
-                _ => memory.bytes(from, width * texel).to_vec(),
-            };
-            if self.to.kind == RGB {
-                row = row.chunks(texel).flat_map(|rgba| &rgba[..pixel]).copied().collect();
-            }
-            memory.bytes(to, row.len()).copy_from_slice(&row);
-        }
+    fn delay(&mut self, stream: Handle, cycles: i64) -> Result {
+        self.submit(stream, if cycles > 0 { Task::Hold } else { Task::Nothing }, None).map(drop)
     }
 }

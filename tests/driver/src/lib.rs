@@ -4,16 +4,18 @@
 //! to a simulated device in host memory or, if the ignored tests were asked for, to the real driver. So the same
 //! tests check the simulation against a GPU.
 //!
-//! The simulation has streams, events, captures, copies with the real driver's faults, and a few kernels. It is for
-//! ordering, drops and routes. It has no sampler, and says nothing about speed.
+//! The simulation has streams, events, captures, references, copies with the real driver's faults, and a few kernels.
+//! It is for ordering, drops and routes. It has no sampler, and says nothing about speed.
 #![cfg(target_os = "linux")]
 
+mod built_in;
 mod capture;
 mod copies;
 mod device;
 mod functions;
 mod kernels;
 mod memory;
+mod references;
 mod streams;
 
 use std::cell::Cell;

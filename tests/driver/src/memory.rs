@@ -1,13 +1,11 @@
-//! Linear memory, arrays, and the objects and references over them. Freeing never waits, as no document says that it
+//! Linear memory, arrays, and the objects over them. Freeing never waits, as no document says that it
 //! does, and work that then touches what was freed ends the program.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cudarc::driver::sys::CUarray_format::*;
-use cudarc::driver::sys::{
-    self, CUDA_ARRAY3D_DESCRIPTOR, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUresourcetype, CUresult,
-};
+use cudarc::driver::sys::{self, CUDA_ARRAY3D_DESCRIPTOR, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUresult};
 
 use crate::device::{Handle, Result, new_handle};
 
@@ -29,6 +27,10 @@ impl Array {
         self.descriptor.Flags & (sys::CUDA_ARRAY3D_LAYERED | sys::CUDA_ARRAY3D_CUBEMAP) != 0
     }
 
+    pub fn bytes(&self) -> usize {
+        self.pitches()[1] * self.descriptor.Depth.max(1)
+    }
+
     /// The bytes of a row and of a slice. A compressed row is one of blocks.
     pub fn pitches(&self) -> [usize; 2] {
         let CUDA_ARRAY3D_DESCRIPTOR { Width: width, Height: height, Format: format, .. } = self.descriptor;
@@ -45,7 +47,7 @@ impl Array {
     }
 }
 
-/// What an object or a bound reference reads.
+/// What an object reads.
 #[derive(Clone, Copy)]
 pub struct Texture {
     pub resource: CUDA_RESOURCE_DESC,
@@ -58,14 +60,12 @@ unsafe impl Send for Texture {}
 unsafe impl Sync for Texture {}
 
 impl Texture {
-    /// `first` is the handle or the address, with which each kind of resource starts.
-    pub fn over(kind: CUresourcetype, first: Handle) -> Self {
-        // SAFETY: both are made of numbers, and of enums with a variant 0.
-        let mut texture: Self = unsafe { std::mem::zeroed() };
-        (texture.resource.resType, texture.resource.res.linear.devPtr) = (kind, first as u64);
-        texture
+    pub fn surface(resource: CUDA_RESOURCE_DESC) -> Self {
+        // SAFETY: it is made of numbers, and of enums with a variant 0.
+        Self { resource, sampler: unsafe { std::mem::zeroed() } }
     }
 
+    /// The handle or the address of its memory.
     pub fn first(&self) -> Handle {
         // SAFETY: each kind of resource starts with eight bytes of a handle or an address.
         unsafe { self.resource.res.linear.devPtr as Handle }
@@ -102,6 +102,10 @@ impl Memory {
         self.blocks.remove(&address).expect("it was freed before");
     }
 
+    pub fn used(&self) -> usize {
+        self.blocks.values().map(Vec::len).sum()
+    }
+
     pub fn knows(&self, address: usize) -> bool {
         self.blocks.range(..=address).next_back().is_some_and(|(start, block)| address < start + block.len())
     }
@@ -114,7 +118,7 @@ impl Memory {
 
     pub fn new_array(&mut self, descriptor: CUDA_ARRAY3D_DESCRIPTOR, levels: usize) -> Result<Handle> {
         let (handle, mut array) = (new_handle(), Array { descriptor, address: 0, levels });
-        array.address = self.allocate(array.pitches()[1] * descriptor.Depth.max(1))?;
+        array.address = self.allocate(array.bytes())?;
         self.arrays.insert(handle, array);
         Ok(handle)
     }
@@ -142,6 +146,11 @@ impl Memory {
     pub fn destroy_array(&mut self, handle: Handle) {
         self.free(self.array(handle).address);
         self.arrays.remove(&handle);
+    }
+
+    /// The array of a live surface object.
+    pub fn under(&self, surface: Handle) -> Array {
+        self.array(self.object(surface).expect("a surface was destroyed under a kernel").first())
     }
 
     pub fn new_object(&mut self, texture: Texture) -> Handle {

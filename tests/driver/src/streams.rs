@@ -1,5 +1,5 @@
-//! Streams and events. Work runs at once, unless it is behind a hold, which lasts until something waits for it. So
-//! whatever is not ordered after held work overtakes it, every time.
+//! Streams and events. Work runs at once, unless it is behind a hold, which lasts until something waits or keeps
+//! polling for it. So whatever is not ordered after held work overtakes it, every time.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -8,6 +8,9 @@ use cudarc::driver::sys::CUresult::*;
 
 use crate::device::{Device, Handle, Result, THREAD, new_handle};
 use crate::memory::Memory;
+
+/// So many queries in vain, with nothing queued between them, are a wait.
+const MAX_POLLS: usize = 1000;
 
 pub type Action = Arc<dyn Fn(&mut Memory) + Send + Sync>;
 
@@ -41,6 +44,7 @@ pub enum Recorded {
 pub enum Task {
     Nothing,
     Hold,
+    Trap,
     Run(Action),
 }
 
@@ -98,6 +102,7 @@ impl Device {
         let Stream { context, tail, .. } = self.streams[&stream];
         let after = self.peers(stream).map(|peer| peer.tail).chain([tail]).chain(awaited).collect();
         let step = new_handle();
+        self.polls = 0;
         self.streams.get_mut(&stream).expect("it is alive").tail = step;
         self.work.0.insert(step, Step { context, after, task });
         self.run_if_ready(step);
@@ -148,8 +153,16 @@ impl Device {
         }
     }
 
-    pub fn query(&self, step: Handle) -> Result {
-        if self.work.0.contains_key(&step) { Err(CUDA_ERROR_NOT_READY) } else { Ok(()) }
+    pub fn query(&mut self, step: Handle) -> Result {
+        if !self.work.0.contains_key(&step) {
+            return Ok(());
+        }
+        self.polls += 1;
+        if self.polls >= MAX_POLLS {
+            self.polls = 0;
+            self.finish(vec![step]);
+        }
+        Err(CUDA_ERROR_NOT_READY)
     }
 
     /// Ends the holds that these steps are behind, and no others.
@@ -180,8 +193,10 @@ impl Device {
         {
             return;
         }
-        if let Some(Step { task: Task::Run(action), .. }) = self.work.0.remove(&handle) {
-            action(&mut self.memory);
+        match self.work.0.remove(&handle).expect("it is queued").task {
+            Task::Run(action) => action(&mut self.memory),
+            Task::Trap => self.failure = Some(CUDA_ERROR_LAUNCH_FAILED),
+            Task::Nothing | Task::Hold => {}
         }
     }
 }

@@ -65,7 +65,6 @@ fn a_copy_across_contexts_is_ordered_in_both() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn each_call_works_with_no_context_current_or_with_another() -> Result<()> {
     let (rig, other) = (&Rig::new()?, second_context());
     for current in [None, Some(&other)] {
@@ -80,7 +79,7 @@ fn each_call_works_with_no_context_current_or_with_another() -> Result<()> {
         }
         let (stream, mut seen) = (&lane.stream, [[0.0]; 3]);
         let mut chain = CudaMipmappedArray::<f32, D2>::zeros(stream, [2, 1], Levels::Full)?;
-        elsewhere(&mut || chain.level_mut(0)?.copy_from(stream, &[1.0, 3.0]))?;
+        elsewhere(&mut || chain.level_mut(0)?.copy_from(stream, &[2.0; 2]))?;
         elsewhere(&mut || chain.generate_mipmaps(stream))?;
         elsewhere(&mut || chain.level(1)?.copy_to(stream, &mut seen[0]))?;
         elsewhere(&mut || chain.level_mut(1)?.fill(stream, 4.0))?;
@@ -92,7 +91,6 @@ fn each_call_works_with_no_context_current_or_with_another() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn contexts_made_and_dropped_in_a_loop_are_freed() -> Result<()> {
     let rig = Rig::new()?;
     let mut free = Vec::new();

@@ -34,7 +34,6 @@ fn a_failed_pin_is_out_of_memory_and_harmless() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn after_a_trap_calls_fail_and_drops_end() {
     in_own_process(|| {
         let rig = Rig::new()?;
@@ -58,7 +57,6 @@ fn after_a_trap_calls_fail_and_drops_end() {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn the_process_exits_with_live_storage() {
     static AT_EXIT: Mutex<Option<Array>> = Mutex::new(None);
     thread_local!(static WITH_THREAD: RefCell<Option<Array>> = const { RefCell::new(None) });
@@ -85,7 +83,6 @@ fn the_process_exits_with_live_storage() {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn the_primary_context_ends_and_starts_again() {
     in_own_process(|| {
         for value in 0..3 {

@@ -121,7 +121,6 @@ fn a_sparse_array_is_refused() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_foreign_array_must_be_what_its_type_says() -> Result<()> {
     let stream = &gpu();
     let owner = CudaArray::<u16, D2>::from_slice(stream, [2, 1], &[7, 8])?;

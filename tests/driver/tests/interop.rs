@@ -7,7 +7,6 @@ use texref::prelude::*;
 use texref::{Error, Result};
 
 #[test]
-#[ignore = "needs a GPU"]
 fn storage_takes_and_gives_images() -> Result<()> {
     let (stream, photo) = (&gpu(), RgbImage::from_fn(641, 3, |x, y| Rgb([x as u8, y as u8, 51])));
     let mut array = CudaArray::<[u8; 4], D2>::from_image(stream, &photo)?;
@@ -27,7 +26,6 @@ fn storage_takes_and_gives_images() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn storage_takes_and_gives_ndarrays() -> Result<()> {
     let (stream, volume) =
         (&gpu(), Array3::from_shape_fn((2, 3, 4), |(z, y, x)| (100 * z + 10 * y + x) as i32));

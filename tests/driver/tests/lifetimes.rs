@@ -44,7 +44,6 @@ fn dropping_waits_before_it_destroys_objects() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn dropping_frees_on_a_thread_with_no_context_while_cudarc_holds_an_old_error() -> Result<()> {
     let rig = Rig::untracked()?;
     let free = || rig.ctx.mem_get_info().map(|(free, _)| free);

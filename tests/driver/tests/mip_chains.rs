@@ -7,7 +7,6 @@ use texref::{Error, Result};
 use crate::rig::brake;
 
 #[test]
-#[ignore = "needs a GPU"]
 fn generating_is_ordered_against_other_streams() -> Result<()> {
     let stream = &gpu();
     let (slow, hold) = (stream.context().new_stream()?, brake(stream.context())?);
@@ -23,7 +22,6 @@ fn generating_is_ordered_against_other_streams() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_chain_that_no_kernel_can_write_is_refused() -> Result<()> {
     let stream = &gpu();
     let mut chain = CudaMipmappedArray::<u8, D3>::zeros(stream, [2, 2, 32768], 2)?;

@@ -11,7 +11,6 @@ use crate::references::Everything;
 texture! { Plain<f32, D2>; }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_kept_view_needs_no_current_context() -> Result<()> {
     let stream = &gpu();
     let array = &CudaArray::<f32, D2>::zeros(stream, [4, 4])?;
@@ -23,7 +22,6 @@ fn a_kept_view_needs_no_current_context() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_texture_object_reads_back_its_memory_and_sampler() -> Result<()> {
     let stream = &gpu();
     let chain = CudaMipmappedArray::<[u8; 4], D3>::zeros(stream, [8, 8, 8], Levels::Full)?;
@@ -60,7 +58,6 @@ fn a_texture_object_reads_back_its_memory_and_sampler() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn surfaces_read_back_their_array() -> Result<()> {
     let stream = &gpu();
     let mut array = CudaArray::<f32, D2, LoadStore>::zeros(stream, [3, 2])?;
@@ -79,7 +76,6 @@ fn surfaces_read_back_their_array() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn storage_keeps_its_objects_and_destroys_them_with_itself() -> Result<()> {
     let stream = &gpu();
     let mut array = CudaArray::<f32, D2, LoadStore>::zeros(stream, [3, 2])?;

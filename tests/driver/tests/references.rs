@@ -20,7 +20,6 @@ texture! {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_created_reference_reads_back_every_setting() -> Result<()> {
     let stream = &gpu();
     let mut reference = TextureRef::create(stream.context())?;
@@ -57,7 +56,6 @@ fn created_references_are_destroyed_on_drop() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_reference_has_one_owner_and_keeps_its_module() -> Result<()> {
     let stream = &gpu();
     let probe = Probe::texture(stream.context(), ShapeKind::D1, Fetch::Plain);

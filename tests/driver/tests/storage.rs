@@ -5,7 +5,6 @@ use texref::prelude::*;
 use texref::{Axis, Error, Result};
 
 #[test]
-#[ignore = "needs a GPU"]
 fn limits_come_from_the_device_and_the_driver_agrees_at_each() -> Result<()> {
     let stream = &gpu();
     macro_rules! at_limit {
@@ -37,7 +36,6 @@ fn limits_come_from_the_device_and_the_driver_agrees_at_each() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn storage_and_views_run_the_checks() -> Result<()> {
     let stream = &gpu();
     assert_eq!(

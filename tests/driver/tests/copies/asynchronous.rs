@@ -7,7 +7,6 @@ use texref::{Error, Result, Transfer};
 use crate::rig::brake;
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_transfer_returns_at_once_and_later_uses_wait_for_it() -> Result<()> {
     let (slow, texels) = (gpu(), noise::<u32>(641 * 479));
     let (context, mut array) = (slow.context(), CudaArray::<u32, D2>::zeros(&slow, [641, 479])?);
@@ -28,7 +27,6 @@ fn a_transfer_returns_at_once_and_later_uses_wait_for_it() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn an_upload_overlaps_a_kernel_on_another_stream() -> Result<()> {
     let (slow, hold) = (gpu(), brake(gpu().context())?);
     let uploads = slow.context().new_stream()?;
@@ -42,7 +40,6 @@ fn an_upload_overlaps_a_kernel_on_another_stream() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn dropping_a_transfer_waits_for_it() -> Result<()> {
     let (slow, hold) = (gpu(), brake(gpu().context())?);
     let mut array = CudaArray::<u8, D2>::zeros(&slow, [4, 2])?;
@@ -55,7 +52,6 @@ fn dropping_a_transfer_waits_for_it() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn wrong_lengths_are_refused() -> Result<()> {
     let stream = gpu();
     let array = CudaArray::<u8, D2>::zeros(&stream, [4, 2])?;

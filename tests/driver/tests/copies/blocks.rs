@@ -5,7 +5,6 @@ use texref::prelude::*;
 use texref::{Error, Result};
 
 #[test]
-#[ignore = "needs a GPU"]
 fn regions_are_in_texels_and_data_in_blocks() -> Result<()> {
     let stream = &gpu();
     let mut array = CudaArray::<Bc4, D2>::zeros(stream, [10, 6])?;
@@ -26,7 +25,6 @@ fn regions_are_in_texels_and_data_in_blocks() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn large_copies_keep_every_block() -> Result<()> {
     let (stream, mut blocks) = (&gpu(), vec![Bc7::default(); 1025 * 1024]);
     fastrand::Rng::with_seed(1).fill(bytemuck::cast_slice_mut(&mut blocks));

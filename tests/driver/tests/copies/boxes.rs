@@ -10,7 +10,6 @@ fn box_indices() -> impl Iterator<Item = usize> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_box_goes_each_way_through_host_pinned_and_device_memory() -> Result<()> {
     let stream = &gpu();
     let (whole, part) = (distinct::<u16>(120, 0), distinct::<u16>(12, 1));
@@ -40,7 +39,6 @@ fn a_box_goes_each_way_through_host_pinned_and_device_memory() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn strides_skip_padding_and_leave_it_alone() -> Result<()> {
     let stream = &gpu();
     let padded = distinct::<u16>(64, 0);
@@ -73,7 +71,6 @@ fn strides_skip_padding_and_leave_it_alone() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn layers_and_faces_copy_as_images() -> Result<()> {
     let stream = &gpu();
     let texels = distinct::<[f32; 2]>(9 * 12, 0);
@@ -97,7 +94,6 @@ fn layers_and_faces_copy_as_images() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn pitched_regions_copy_to_each_other_and_to_slices() -> Result<()> {
     let stream = &gpu();
     let source = CudaPitched::from_slice(stream, [5, 3], &(1..=15).collect::<Vec<u8>>())?;
@@ -110,7 +106,6 @@ fn pitched_regions_copy_to_each_other_and_to_slices() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn fill_sets_a_region_or_all_of_large_storage() -> Result<()> {
     let stream = &gpu();
     let mut volume = CudaArray::<u16, D3>::zeros(stream, [6, 5, 4])?;
@@ -133,7 +128,6 @@ fn fill_sets_a_region_or_all_of_large_storage() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn new_storage_never_shows_a_freed_array() -> Result<()> {
     let stream = &gpu();
     let (extent, secret) = ([257, 129], vec![0xdead_beef_u32; 257 * 129]);
@@ -150,7 +144,6 @@ fn new_storage_never_shows_a_freed_array() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_refused_copy_changes_nothing() -> Result<()> {
     let stream = &gpu();
     let mut array = CudaArray::<u8, D2>::from_slice(stream, [3, 2], &[1; 6])?;

@@ -9,7 +9,6 @@ use super::read_by_driver;
 type Wide = [u32; 4];
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_box_far_along_a_level_goes_each_way() -> Result<()> {
     let stream = &gpu();
     let far_context = second_context().default_stream();
@@ -43,7 +42,6 @@ fn a_box_far_along_a_level_goes_each_way() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn so_do_blocks_from_one_level_to_another() -> Result<()> {
     let stream = &gpu();
     let (large, mut small) = (noise::<Bc7>(8192 * 2), noise::<Bc7>(4096));
@@ -56,7 +54,6 @@ fn so_do_blocks_from_one_level_to_another() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_staged_level_of_few_long_rows_arrives() -> Result<()> {
     let (stream, texels) = (&gpu(), noise::<Wide>(30_650 * 15));
     let chain = CudaMipmappedArray::<Wide, D2Layered>::from_levels(stream, [30_650, 3, 5], &[&texels])?;

@@ -60,7 +60,6 @@ fn every_shape<T: Texel>(stream: &Arc<CudaStream>) -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn every_shape_and_texel_size_matches_the_driver() -> Result<()> {
     let stream = &gpu();
     every_shape::<u8>(stream)?;
@@ -71,7 +70,6 @@ fn every_shape_and_texel_size_matches_the_driver() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn thin_boxes_and_arrays_too_large_for_a_surface_work() -> Result<()> {
     let stream = &gpu();
     relay::<[f32; 4], D2>(stream, [1, 65536], [[0, 0], [1, 65536]])?;
@@ -80,7 +78,6 @@ fn thin_boxes_and_arrays_too_large_for_a_surface_work() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn odd_pitches_pitched_storage_and_unequal_origins_work() -> Result<()> {
     let (stream, extent, pitch) = (&gpu(), [1301, 907], 1307);
     let padded = noise::<u8>(pitch * extent[1]);
@@ -100,7 +97,6 @@ fn odd_pitches_pitched_storage_and_unequal_origins_work() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn the_kernel_waits_for_slow_streams_and_does_not_block() -> Result<()> {
     let (stream, extent) = (&gpu(), [1024, 1024]);
     let (slow, hold) = (stream.context().new_stream()?, brake(stream.context())?);

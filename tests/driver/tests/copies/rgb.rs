@@ -49,7 +49,6 @@ where
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn any_width_round_trips_exactly_from_host_and_device() -> Result<()> {
     let stream = &gpu();
     every_size(stream, u8::MAX)?;
@@ -59,7 +58,6 @@ fn any_width_round_trips_exactly_from_host_and_device() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn it_works_where_no_kernel_reaches_both_sides() -> Result<()> {
     let stream = &gpu();
     round_trip::<u8, D1>([stream; 2], [100_003], u8::MAX)?;
@@ -67,7 +65,6 @@ fn it_works_where_no_kernel_reaches_both_sides() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn pitched_storage_regions_and_strides_work() -> Result<()> {
     let stream = &gpu();
     let pixels = vec![[1_u8, 2, 3], [4, 5, 6], [0; 3], [7, 8, 9], [10, 11, 12]];

@@ -21,7 +21,6 @@ fn round_trip<T: Texel, S: ArrayShape>(stream: &Arc<CudaStream>, extent: S::Exte
 }
 
 /// The copy's worker threads, which exist only while a context has a crew.
-#[cfg(target_os = "linux")]
 fn workers() -> usize {
     let names = std::fs::read_dir("/proc/self/task")
         .unwrap()
@@ -30,7 +29,6 @@ fn workers() -> usize {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn every_shape_and_texel_size_arrives() -> Result<()> {
     let stream = &gpu();
     round_trip::<[f32; 4], D1>(stream, [131_072])?;
@@ -54,7 +52,6 @@ fn every_shape_and_texel_size_arrives() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn regions_and_strides_leave_the_rest_alone() -> Result<()> {
     let stream = &gpu();
     let (whole, origin, size, padded) = ([301, 203, 41], [7, 5, 3], [283, 191, 37], [290, 200, 37]);
@@ -76,7 +73,6 @@ fn regions_and_strides_leave_the_rest_alone() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn copies_wait_for_slow_streams() -> Result<()> {
     let stream = &gpu();
     let (slow, hold) = (stream.context().new_stream()?, brake(stream.context())?);
@@ -96,7 +92,6 @@ fn copies_wait_for_slow_streams() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn more_threads_than_crews_all_get_their_own_texels() -> Result<()> {
     let first = &gpu();
     let work = || -> Result<()> {
@@ -117,8 +112,6 @@ fn more_threads_than_crews_all_get_their_own_texels() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
-#[cfg(target_os = "linux")]
 fn a_large_copy_starts_workers_and_releasing_the_caches_ends_them() -> Result<()> {
     let settled = || {
         thread::sleep(std::time::Duration::from_millis(100));
@@ -136,7 +129,6 @@ fn a_large_copy_starts_workers_and_releasing_the_caches_ends_them() -> Result<()
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn first_uses_leave_a_capture_on_another_stream_valid() -> Result<()> {
     let context = second_context();
     let (capturing, other, hold) = (context.new_stream()?, context.new_stream()?, brake(&context)?);
@@ -155,7 +147,6 @@ fn first_uses_leave_a_capture_on_another_stream_valid() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_stream_of_another_context_copies_too() -> Result<()> {
     let (home, texels) = (second_context().new_stream()?, noise::<f32>(1920 * 1080));
     let mut array = CudaArray::<f32, D2>::zeros(&home, [1920, 1080])?;

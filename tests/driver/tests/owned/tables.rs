@@ -45,7 +45,6 @@ fn survey(
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_graph_over_500_mipmapped_textures_replays_after_one_is_rewritten() -> Result<()> {
     let (stream, other) = (&gpu(), &gpu());
     let (kernels, mut table) = (Kernels::load(stream.context())?, table(stream, 500)?);
@@ -82,7 +81,6 @@ fn a_graph_over_500_mipmapped_textures_replays_after_one_is_rewritten() -> Resul
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn cudarcs_launch_takes_a_view() -> Result<()> {
     let stream = &gpu();
     let (kernels, table) = (Kernels::load(stream.context())?, table(stream, 40)?);
@@ -98,7 +96,6 @@ fn cudarcs_launch_takes_a_view() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_rewrite_on_any_stream_follows_earlier_launches_and_precedes_later_ones() -> Result<()> {
     // A slow writer shows whether later launches wait for it, and a quick one whether it waits for earlier ones.
     for writers_delay in [0, 2 * LATE] {
@@ -118,7 +115,6 @@ fn a_rewrite_on_any_stream_follows_earlier_launches_and_precedes_later_ones() ->
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_launch_outlives_its_slots_and_its_table() -> Result<()> {
     let (stream, other) = (&gpu(), &gpu());
     let (kernels, mut table, new) =
@@ -137,7 +133,6 @@ fn a_launch_outlives_its_slots_and_its_table() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_table_dropped_during_a_capture_lets_go_of_its_textures() -> Result<()> {
     let stream = &gpu();
     let chain = Arc::new(material(stream, 6)?.into_storage());
@@ -153,7 +148,6 @@ fn a_table_dropped_during_a_capture_lets_go_of_its_textures() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_listed_object_is_never_evicted() -> Result<()> {
     let stream = &gpu();
     let (kernels, mut table) = (Kernels::load(stream.context())?, table(stream, 2)?);
@@ -176,7 +170,6 @@ fn a_listed_object_is_never_evicted() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn threads_share_a_table_that_was_just_changed() -> Result<()> {
     let stream = &gpu();
     let (kernels, mut table) = (Kernels::load(stream.context())?, table(stream, 8)?);
@@ -196,7 +189,6 @@ fn threads_share_a_table_that_was_just_changed() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn the_longest_table_works_and_a_longer_one_is_refused() -> Result<()> {
     let stream = &gpu();
     let (kernels, limit) = (Kernels::load(stream.context())?, TextureTable::<Material>::MAX_LEN);
@@ -214,7 +206,6 @@ fn the_longest_table_works_and_a_longer_one_is_refused() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn refusals_leave_the_table_as_it_was() -> Result<()> {
     let (stream, foreign) = (&gpu(), &second_context().default_stream());
     assert!(matches!(table(stream, 0), Err(Error::TableLength { is_empty: true, .. })));

@@ -42,7 +42,6 @@ fn sample_many_ways(stream: &Arc<CudaStream>, array: &CudaArray<f32, D1>) -> Res
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn it_lives_in_a_struct_and_keeps_its_handle() -> Result<()> {
     let stream = &gpu();
     let mut scene = Scene { row: Row::owned(crowded_row(stream, [1.0, 2.0, 3.0])?)? };
@@ -70,7 +69,6 @@ fn two_samplers_share_one_array() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn replaced_storage_is_what_the_next_launch_reads() -> Result<()> {
     let stream = &gpu();
     let mut texture = Row::owned(row(stream, [1.0, 2.0, 3.0])?)?;
@@ -80,7 +78,6 @@ fn replaced_storage_is_what_the_next_launch_reads() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn an_untracked_handle_over_replaced_storage_is_never_evicted() -> Result<()> {
     let stream = &gpu();
     let mut texture = Row::owned(row(stream, [1.0, 2.0, 3.0])?)?;
@@ -95,7 +92,6 @@ fn an_untracked_handle_over_replaced_storage_is_never_evicted() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn options_are_checked_at_once() -> Result<()> {
     let chain = CudaMipmappedArray::<f32, D2>::zeros(&gpu(), [4, 4], Levels::Full)?;
     let refused = Material::builder().set_max_anisotropy(99).owned(chain);
@@ -104,7 +100,6 @@ fn options_are_checked_at_once() -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
 fn a_graph_sees_each_rewrite_and_views_order_its_replays() -> Result<()> {
     let (stream, other) = (&gpu(), &gpu());
     let kernels = Kernels::load(stream.context())?;

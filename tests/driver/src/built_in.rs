@@ -1,0 +1,89 @@
+//! What texref's own kernels do to memory. The structs mirror those of copy.cu and mipmaps.cu.
+
+use crate::copies::Rows;
+use crate::device::Handle;
+use crate::memory::Memory;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct CopySide {
+    handle: Handle,
+    pitches: [usize; 2],
+    origin: [u32; 3],
+    kind: u32,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct CopyJob {
+    from: CopySide,
+    to: CopySide,
+    constant: [u8; 16],
+    _head: u32,
+    chunks: u32,
+    threads_in_row: u32,
+    height: u32,
+    depth: u32,
+    texel_bytes: u32,
+}
+
+const LINEAR: u32 = 5;
+const RGB: u32 = 6;
+const CONSTANT: u32 = 7;
+
+impl CopyJob {
+    pub fn run(self, memory: &mut Memory) {
+        let [chunks, threads, height, depth, texel] =
+            [self.chunks, self.threads_in_row, self.height, self.depth, self.texel_bytes]
+                .map(|count| count as usize);
+        let (width, pixel) = (threads - chunks + 16 * chunks / texel, texel / 4 * 3);
+        let [from, to] = [self.from, self.to].map(|side| match side.kind {
+            LINEAR.. => Rows { start: side.handle, pitches: side.pitches },
+            _ => Rows::in_array(memory.under(side.handle), side.origin.map(|index| index as usize)),
+        });
+        for (from, to) in from.addresses(height, depth).zip(to.addresses(height, depth)) {
+            let mut row = match self.from.kind {
+                CONSTANT => self.constant[..texel].repeat(width),
+                RGB => {
+                    let pixels = memory.bytes(from, width * pixel).chunks(pixel);
+                    pixels.flat_map(|rgb| [rgb, &self.constant[..texel / 4]]).flatten().copied().collect()
+                }
+                _ => memory.bytes(from, width * texel).to_vec(),
+            };
+            if self.to.kind == RGB {
+                row = row.chunks(texel).flat_map(|rgba| &rgba[..pixel]).copied().collect();
+            }
+            memory.bytes(to, row.len()).copy_from_slice(&row);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct MipLevel {
+    surface: Handle,
+    _tiling: [u32; 20],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct MipPass {
+    levels: [MipLevel; 9],
+    count: usize,
+}
+
+impl MipPass {
+    /// Nothing is averaged here, so the source level must have one value.
+    pub fn run(self, memory: &mut Memory) {
+        let source = memory.under(self.levels[0].surface);
+        let texels = memory.bytes(source.address, source.bytes());
+        let texel = texels[..source.pitches()[0] / source.descriptor.Width].to_vec();
+        assert!(*texels == texel.repeat(texels.len() / texel.len()), "only a GPU averages texels");
+        for level in &self.levels[1..=self.count] {
+            let array = memory.under(level.surface);
+            memory
+                .bytes(array.address, array.bytes())
+                .copy_from_slice(&texel.repeat(array.bytes() / texel.len()));
+        }
+    }
+}
