@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use texref::prelude::*;
-use texref::{BoundaryMode, BuilderOf, Error, NoMipmaps, ReadMode, Sampler, Unset};
+use texref::{BoundaryMode, BuilderOf, CoordMode, Error, NoMipmaps, ReadMode, Sampler, Unset};
 
 /// Declared with nothing imported.
 #[forbid(unsafe_code)]
@@ -57,10 +57,14 @@ fn a_declaration_and_its_chain_agree() {
         .set_max_anisotropy(8)
         .set_seamless();
     assert_eq!(Sky::builder().descriptor(), chain.descriptor());
-    assert_eq!(
-        chain.descriptor().sampler.address,
-        [AddressMode::Mirror, AddressMode::Border, AddressMode::Clamp]
-    );
+    // Both went through the same setters, so they would also agree if those did nothing.
+    let sky = chain.descriptor().sampler;
+    assert_eq!(sky.address, [AddressMode::Mirror, AddressMode::Border, AddressMode::Clamp]);
+    assert_eq!((sky.coords, sky.read), (CoordMode::Normalized, ReadMode::Srgb));
+    assert_eq!((sky.filter, sky.mipmap_filter), (FilterMode::Linear, Some(FilterMode::Point)));
+    assert_eq!(sky.border_color.map(f32::from_bits), [0.0, 0.25, 0.5, 1.0]);
+    assert_eq!((sky.level_bias, sky.level_clamp), (-1.5, [1.0, f32::INFINITY]));
+    assert_eq!((sky.max_anisotropy, sky.seamless), (8, true));
 
     let Sampler { border_color, gather, .. } = Slice::builder().descriptor().sampler;
     assert_eq!((border_color, gather), ([AIR.to_bits(), 0, 0, 0], true));

@@ -138,7 +138,7 @@ fn launches_on_three_streams_are_ordered() -> texref::Result<()> {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn the_end_of_a_long_loop_is_ordered_though_it_records_no_event() -> texref::Result<()> {
+fn the_end_of_a_long_loop_is_ordered() -> texref::Result<()> {
     let (looping, reading) = (gpu(), gpu());
     let kernels = Launches::load(looping.context())?;
     let source = CudaArray::<i32, D1>::zeros(&looping, [4])?;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use texref::prelude::*;
 use texref::{Error, headers};
@@ -81,7 +82,14 @@ fn the_headers_are_written_once() {
     let written = |name| fs::metadata(Path::new(&folder).join(name)).unwrap().modified().unwrap();
     headers::write_to(&folder).unwrap();
     fs::write(folder.join("texref/legacy.cuh"), "outdated").unwrap();
-    let before = written("texref/texref.cuh");
+    // Two writes in a row can get the same time.
+    let before = SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30);
+    fs::File::options()
+        .write(true)
+        .open(folder.join("texref/texref.cuh"))
+        .unwrap()
+        .set_modified(before)
+        .unwrap();
     headers::write_to(&folder).unwrap();
     assert_eq!(written("texref/texref.cuh"), before);
     assert!(headers::ALL.iter().all(|&(name, text)| fs::read_to_string(folder.join(name)).unwrap() == text));
