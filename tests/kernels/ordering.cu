@@ -44,3 +44,6 @@ extern "C" __global__ void count_references(int expected) { count(cell, target, 
 
 extern "C" __global__ void read_layer(Stack from, int layer, int* out) { *out = from.sample(0.5f, 0.5f, layer); }
 extern "C" __global__ void read_table(texref::Table<Cell> from, int* out) { *out = from[0].sample(0.5f, 0.5f); }
+
+extern "C" __global__ void read_pitched(texref::Pitched<const int> from, int* out) { *out = from[0][0]; }
+extern "C" __global__ void write_pitched(texref::Pitched<int> to, int value) { to[0][0] = value; }

@@ -102,7 +102,9 @@ impl Device {
 
     pub fn unload(&mut self, module: Handle) {
         self.modules.remove(&module);
-        self.symbols.retain(|(owner, _), _| *owner != module);
+        for (_, symbol) in self.symbols.extract_if(|(owner, _), _| *owner == module) {
+            self.references.remove(&symbol);
+        }
     }
 
     /// A function's module and name.

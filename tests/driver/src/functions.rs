@@ -197,10 +197,10 @@ export! { gpu;
         give(out, gpu.symbol(module, ".entry", &text(name))?)
     };
     cuModuleGetTexRef(out: Out<Handle>, module: Handle, name: *const c_char) => {
-        give(out, gpu.symbol(module, ".texref", &text(name))?)
+        gpu.symbol(module, ".texref", &text(name)).and_then(|symbol| give(out, gpu.add_reference(symbol)))
     };
     cuModuleGetSurfRef(out: Out<Handle>, module: Handle, name: *const c_char) => {
-        give(out, gpu.symbol(module, ".surfref", &text(name))?)
+        gpu.symbol(module, ".surfref", &text(name)).and_then(|symbol| give(out, gpu.add_reference(symbol)))
     };
     cuFuncGetModule(out: Out<Handle>, function: Handle) => give(out, gpu.origin(function).0);
     cuFuncGetAttribute(out: Out<i32>, attribute: u32, function: Handle) => give(out, 1024);
@@ -212,8 +212,8 @@ export! { gpu;
         extra: usize
     ) => gpu.launch(function, stream, parameters);
 
-    cuTexRefCreate(out: Out<Handle>) => give(out, new_handle());
-    cuTexRefDestroy(reference: Handle) => done(gpu.references.remove(&reference));
+    cuTexRefCreate(out: Out<Handle>) => give(out, gpu.add_reference(new_handle()));
+    cuTexRefDestroy(reference: Handle) => done(gpu.references.remove(&reference).expect("it was destroyed before"));
     cuSurfRefSetArray(reference: Handle, array: Handle, flags: u32) => gpu.bind(reference, ARRAY, array);
     cuTexRefSetArray(reference: Handle, array: Handle, flags: u32) => gpu.bind(reference, ARRAY, array);
     cuTexRefSetMipmappedArray(reference: Handle, chain: Handle, flags: u32) => gpu.bind(reference, CHAIN, chain);

@@ -142,12 +142,19 @@ impl Device {
                 self.submit(stream, Task::Hold, None)?;
                 return self.submit(stream, Task::Trap, None).map(drop);
             }
-            "store" => {
+            "store" | "write_pitched" => {
                 let (out, value) = (parameters.get(0), parameters.get(1));
                 Box::new(move |memory| store(memory, out, value))
             }
             "read_object" | "read_chain" | "read_buffer" => read(object(0), 0, parameters.get(1)),
             "read_reference" => read(reference("cell"), 0, parameters.get(0)),
+            "read_pitched" => {
+                let (from, out) = (parameters.get(0), parameters.get(1));
+                Box::new(move |memory| {
+                    let value = load(memory, from);
+                    store(memory, out, value);
+                })
+            }
             "read_layer" => read(object(0), parameters.get::<i32>(1) as usize, parameters.get(2)),
             "read_table" => {
                 let (table, out): (Table, usize) = (parameters.get(0), parameters.get(1));

@@ -23,10 +23,16 @@ impl Reference {
 
 impl Device {
     pub fn reference(&mut self, handle: Handle) -> &mut Reference {
+        self.references.get_mut(&handle).expect("the reference was destroyed, or its module unloaded")
+    }
+
+    /// Gives a handle the state of a reference, unless it has one.
+    pub fn add_reference(&mut self, handle: Handle) -> Handle {
         // SAFETY: it is made of numbers, and of enums with a variant 0.
         let sampler = unsafe { std::mem::zeroed() };
         let format = (CUarray_format::CU_AD_FORMAT_FLOAT, 1);
-        self.references.entry(handle).or_insert(Reference { memory: None, format, sampler })
+        self.references.entry(handle).or_insert(Reference { memory: None, format, sampler });
+        handle
     }
 
     /// An array or a chain brings its format along.

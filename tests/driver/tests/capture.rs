@@ -38,6 +38,16 @@ fn views_and_copies_on_a_capturing_stream_are_refused() -> Result<()> {
 }
 
 #[test]
+fn the_default_stream_is_refused_during_a_capture_on_the_per_thread_stream() -> Result<()> {
+    let rig = Rig::untracked()?;
+    let (mut lane, mut array) = (Lane::new(rig.ctx.per_thread_stream())?, rig.array(1)?);
+    during_capture(&rig, &mut lane, |_| {
+        assert_eq!(array.fill(&rig.ctx.default_stream(), 2), Err(Error::Capturing));
+        Ok(())
+    })
+}
+
+#[test]
 fn a_graph_writes_pitched_memory_through_its_untracked_address() -> Result<()> {
     let rig = Rig::untracked()?;
     let (mut lane, other) = (rig.lane()?, rig.lane()?);

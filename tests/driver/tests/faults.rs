@@ -3,12 +3,20 @@
 use std::cell::RefCell;
 use std::sync::Mutex;
 
+use driver_double::failing;
 use test_support::in_own_process;
 use texref::cudarc::driver::sys::CUresult;
 use texref::prelude::*;
 use texref::{Error, Result};
 
 use crate::rig::*;
+
+#[test]
+fn a_stub_for_a_driver_and_a_driver_with_no_device_are_told_apart() {
+    let refusal = |code| failing("cuInit", code, || texref::context(0)).unwrap_err();
+    assert_eq!(refusal(CUresult::CUDA_ERROR_STUB_LIBRARY), Error::NoDriver);
+    assert_eq!(refusal(CUresult::CUDA_ERROR_NO_DEVICE), Error::NoDevice { ordinal: 0, count: 0 });
+}
 
 #[test]
 fn an_oversized_request_is_out_of_memory_and_harmless() -> Result<()> {

@@ -236,3 +236,20 @@ fn storage_that_a_table_shared_is_written_only_after_the_tables_launches() -> Re
     assert_eq!(lane.result()?, 7);
     Ok(())
 }
+
+#[test]
+fn storage_lets_go_of_the_streams_that_the_program_has_dropped() -> Result<()> {
+    let rig = Rig::untracked()?;
+    let array = rig.array(1)?;
+    let view_once = |_| -> Result<_> {
+        let stream = rig.ctx.new_stream()?;
+        drop(Cell::object(&stream, &array)?);
+        Ok(Arc::downgrade(&stream))
+    };
+    let streams = (0..500).map(view_once).collect::<Result<Vec<_>>>()?;
+    let alive = || streams.iter().filter(|stream| stream.strong_count() > 0).count();
+    assert!(alive() < 250, "{} are kept", alive());
+    drop(array);
+    assert_eq!(alive(), 0);
+    Ok(())
+}

@@ -1,7 +1,9 @@
 //! References: their owners, and each getter against what was set.
 
+use driver_double::record;
 use test_support::gpu;
 use test_support::probe::{Fetch, Probe};
+use texref::cudarc::driver::DevicePtr;
 use texref::prelude::*;
 use texref::{BorderValue, CoordMode, Error, ReadMode, Result, ShapeKind};
 
@@ -77,5 +79,31 @@ fn a_reference_has_one_owner_and_keeps_its_module() -> Result<()> {
         texture!(<f32, D1>).set_array(&array).bind(stream, &mut reference)?.array()?,
         Some(array.cu_array())
     );
+    Ok(())
+}
+
+#[test]
+fn a_created_reference_is_destroyed_once() -> Result<()> {
+    let stream = &gpu();
+    let (dropped, destroyed) = (TextureRef::create(stream.context())?, TextureRef::create(stream.context())?);
+    for calls in [record(|| destroyed.destroy().unwrap()).1, record(|| drop(dropped)).1] {
+        assert_eq!(calls.iter().filter(|&&call| call == "cuTexRefDestroy").count(), 1);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_reference_reads_back_linear_memory_and_its_format() -> Result<()> {
+    let stream = &gpu();
+    let mut reference = Probe::texture(stream.context(), ShapeKind::D2, Fetch::Plain).texture_ref();
+    let (image, slice) = (CudaPitched::<f32>::zeros(stream, [2, 1])?, stream.alloc_zeros::<u8>(32)?);
+    let bound = texture!(<f32, D2>).set_address_2d(&image).bind(stream, &mut reference)?;
+    assert_eq!((bound.address()?, bound.array()?), (Some(image.cu_device_ptr()), None));
+    assert_eq!((bound.format()?, bound.filter_mode()?), (f32::FORMAT, FilterMode::Point));
+
+    let (start, shifted) = (slice.device_ptr(stream).0, slice.slice(2..));
+    let (bound, offset) =
+        texture!(<u8, Buffer>).set_address(&shifted).bind_with_offset(stream, &mut reference)?;
+    assert_eq!((bound.address()?, offset, bound.format()?), (Some(start), 2, u8::FORMAT));
     Ok(())
 }

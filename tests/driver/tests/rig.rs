@@ -26,6 +26,8 @@ kernels! {
         fn read_buffer(from: &Numbers, out: &mut [i32]);
         fn read_layer(from: &Stack, layer: i32, out: &mut [i32]);
         fn read_table(from: &TextureTable<Cell>, out: &mut [i32]);
+        fn read_pitched(from: &CudaPitched<i32>, out: &mut [i32]);
+        fn write_pitched(to: &mut CudaPitched<i32>, value: i32);
         fn write_object(to: &mut Target, value: i32);
         fn write_reference(#[reference] target: &mut Target, value: i32);
         fn count_objects(from: &Cell, counts: &mut Target, expected: i32);

@@ -5,6 +5,8 @@ use texref::prelude::*;
 
 use crate::rig::*;
 
+const SLICE_WAYS: usize = 5;
+
 /// Queues a read of the slice into the lane's integer, in the way numbered `way`.
 fn read(
     rig: &Rig,
@@ -27,6 +29,7 @@ fn read(
             let bound = Cell::bind(stream, &image, &mut reference)?;
             launch!(stream, &rig.read_by_hand, &bound, out)
         }
+        3 => typed!(rig.kernels, read_pitched(stream, &slice.as_pitched([1, 1], Pitch::Texels(1))?, out)),
         _ => through.copy_from(stream, slice).and_then(|()| through.copy_to(stream, out)),
     }
 }
@@ -35,7 +38,7 @@ fn read(
 fn a_reader_follows_the_slices_stream() -> Result<()> {
     let rig = Rig::untracked()?;
     let (mut home, mut reader, mut through) = (rig.lane()?, rig.lane()?, rig.array(0)?);
-    for (way, value) in (0..4).zip(1..) {
+    for (way, value) in (0..SLICE_WAYS).zip(1..) {
         rig.hold(&home)?;
         launch!(home.stream, rig.kernels.store_function(), &mut home.out, &value)?;
         read(&rig, way, &mut reader, &home.out, &mut through)?;
@@ -48,7 +51,7 @@ fn a_reader_follows_the_slices_stream() -> Result<()> {
 fn a_slice_is_not_freed_under_a_reader() -> Result<()> {
     let rig = Rig::untracked()?;
     let (home, mut reader, mut through) = (rig.lane()?, rig.lane()?, rig.array(0)?);
-    for (way, value) in (0..4).zip(1..) {
+    for (way, value) in (0..SLICE_WAYS).zip(1..) {
         let slice = home.stream.clone_htod(&[value])?;
         rig.hold(&reader)?;
         read(&rig, way, &mut reader, &slice, &mut through)?;
@@ -64,7 +67,7 @@ fn cudarcs_writer_on_a_third_stream_waits_for_every_reader() -> Result<()> {
     let rig = Rig::new()?;
     let (mut home, mut slow, mut quick, writer) = (rig.lane()?, rig.lane()?, rig.lane()?, rig.lane()?);
     let (mut through, mut other) = (rig.array(0)?, rig.array(0)?);
-    for (way, value) in (0..4).zip(1..) {
+    for (way, value) in (0..SLICE_WAYS).zip(1..) {
         rig.hold(&slow)?;
         read(&rig, way, &mut slow, &home.out, &mut through)?;
         read(&rig, way, &mut quick, &home.out, &mut other)?;
@@ -105,7 +108,7 @@ fn a_slice_from_another_threads_own_stream_is_waited_for() -> Result<()> {
 fn cudarcs_writer_still_waits_for_cudarcs_own_reader() -> Result<()> {
     let rig = Rig::new()?;
     let (mut home, mut slow, mut quick, mut through) = (rig.lane()?, rig.lane()?, rig.lane()?, rig.array(0)?);
-    for (way, value) in (0..4).zip(1..) {
+    for (way, value) in (0..SLICE_WAYS).zip(1..) {
         rig.hold(&slow)?;
         slow.stream.memcpy_dtod(&home.out, &mut slow.out)?;
         read(&rig, way, &mut quick, &home.out, &mut through)?;

@@ -248,3 +248,31 @@ fn the_host_packs_pinned_memory_only_after_the_stream_has_written_it() -> Result
     }
     Ok(())
 }
+
+#[test]
+fn pitched_memory_is_ordered_as_a_parameter_and_through_its_pointer() -> Result<()> {
+    let rig = Rig::untracked()?;
+    let (Lane { stream, out }, other) = (&mut rig.lane()?, &rig.lane()?.stream);
+    let (hold, mut image) = (brake(&rig.ctx)?, CudaPitched::<i32>::zeros(stream, [1, 1])?);
+    for (by_hand, value) in [(false, 1), (true, 2)] {
+        hold(stream)?;
+        if by_hand {
+            let mut pointer = image.pointer_mut(stream)?;
+            launch!(stream, rig.kernels.write_pitched_function(), &mut pointer, &value)?;
+        } else {
+            typed!(rig.kernels, write_pitched(stream, &mut image, value))?;
+        }
+        assert_eq!(image.to_vec(other)?, [value], "by hand: {by_hand}");
+
+        hold(stream)?;
+        if by_hand {
+            let pointer = image.pointer(stream)?;
+            launch!(stream, rig.kernels.read_pitched_function(), &pointer, &mut *out)?;
+        } else {
+            typed!(rig.kernels, read_pitched(stream, &image, out))?;
+        }
+        image.fill(other, -1)?;
+        assert_eq!(stream.clone_dtoh(out)?, [value], "by hand: {by_hand}");
+    }
+    Ok(())
+}

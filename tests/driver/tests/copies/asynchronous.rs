@@ -1,6 +1,8 @@
 //! Copies that own their pinned buffer.
 
+use driver_double::failing;
 use test_support::{gpu, noise, second_context};
+use texref::cudarc::driver::sys::CUresult::CUDA_ERROR_OUT_OF_MEMORY;
 use texref::prelude::*;
 use texref::{Error, Result, Transfer};
 
@@ -48,6 +50,18 @@ fn dropping_a_transfer_waits_for_it() -> Result<()> {
     drop(array.region_mut([1, 0], [2, 2])?.copy_from_async(&slow, buffer)?);
     let _successor = PinnedBuffer::from_slice(slow.context(), &[9_u8; 4])?;
     assert_eq!(array.to_vec(&slow)?, [0, 1, 2, 0, 0, 3, 4, 0]);
+    Ok(())
+}
+
+#[test]
+fn a_transfer_that_gets_no_event_waits_before_it_frees_its_buffer() -> Result<()> {
+    let (slow, hold) = (gpu(), brake(gpu().context())?);
+    let mut array = CudaArray::<u8, D2>::zeros(&slow, [2, 2])?;
+    let buffer = PinnedBuffer::from_slice(slow.context(), &[1, 2, 3, 4])?;
+    hold(&slow)?;
+    let upload = failing("cuEventRecord", CUDA_ERROR_OUT_OF_MEMORY, || array.copy_from_async(&slow, buffer));
+    assert!(matches!(upload, Err(Error::Driver { code: CUDA_ERROR_OUT_OF_MEMORY, .. })), "{upload:?}");
+    assert_eq!(array.to_vec(&slow)?, [1, 2, 3, 4]);
     Ok(())
 }
 

@@ -106,6 +106,22 @@ fn pitched_regions_copy_to_each_other_and_to_slices() -> Result<()> {
 }
 
 #[test]
+fn a_slice_copies_as_an_image_or_as_wider_texels() -> Result<()> {
+    let stream = &gpu();
+    let mut bytes = stream.clone_htod(&(1..=8).collect::<Vec<u8>>())?;
+    let image =
+        CudaArray::<u8, D2>::from_slice(stream, [2, 2], &bytes.as_pitched([2, 2], Pitch::Texels(3))?)?;
+    assert_eq!(image.to_vec(stream)?, [1, 2, 4, 5]);
+
+    let mut cube = CudaArray::<[u8; 2], Cube>::zeros(stream, [2])?;
+    cube.face_mut(Face::NegativeX).copy_from(stream, &bytes.as_texels()?)?;
+    assert_eq!(cube.to_vec(stream)?[3..9], [[0, 0], [1, 2], [3, 4], [5, 6], [7, 8], [0, 0]]);
+    cube.face(Face::PositiveX).copy_to(stream, &mut bytes.as_texels_mut()?)?;
+    assert_eq!(stream.clone_dtoh(&bytes)?, [0; 8]);
+    Ok(())
+}
+
+#[test]
 fn fill_sets_a_region_or_all_of_large_storage() -> Result<()> {
     let stream = &gpu();
     let mut volume = CudaArray::<u16, D3>::zeros(stream, [6, 5, 4])?;

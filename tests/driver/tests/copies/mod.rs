@@ -9,6 +9,7 @@ mod model;
 mod rgb;
 mod routes;
 mod staged;
+mod stalls;
 
 use std::sync::Arc;
 
