@@ -1,0 +1,4 @@
+//! Each kind of storage, as kernels see it.
+
+mod linear;
+mod texels;
