@@ -25,11 +25,15 @@ pub struct CopyJob {
     height: u32,
     depth: u32,
     texel_bytes: u32,
+    /// Of texels and of channels.
+    strides: [usize; 2],
+    scalar_bytes: usize,
 }
 
 const LINEAR: u32 = 5;
 const RGB: u32 = 6;
 const CONSTANT: u32 = 7;
+const SCATTERED: u32 = 8;
 
 impl CopyJob {
     pub fn run(self, memory: &mut Memory) {
@@ -44,6 +48,14 @@ impl CopyJob {
         for (from, to) in from.addresses(height, depth).zip(to.addresses(height, depth)) {
             let mut row = match self.from.kind {
                 CONSTANT => self.constant[..texel].repeat(width),
+                SCATTERED => (0..width)
+                    .flat_map(|x| (0..texel / self.scalar_bytes).map(move |channel| [x, channel]))
+                    .flat_map(|place| {
+                        let steps =
+                            place.iter().zip(self.strides).map(|(index, stride)| index.wrapping_mul(stride));
+                        memory.bytes(steps.fold(from, usize::wrapping_add), self.scalar_bytes).to_vec()
+                    })
+                    .collect(),
                 RGB => {
                     let pixels = memory.bytes(from, width * pixel).chunks(pixel);
                     pixels.flat_map(|rgb| [rgb, &self.constant[..texel / 4]]).flatten().copied().collect()

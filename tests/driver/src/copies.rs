@@ -27,8 +27,12 @@ impl Rows {
     }
 
     pub fn addresses(self, height: usize, depth: usize) -> impl Iterator<Item = usize> {
-        (0..height * depth)
-            .map(move |row| self.start + row / height * self.pitches[1] + row % height * self.pitches[0])
+        (0..height * depth).map(move |row| {
+            // A pitch wraps around to stand for a negative one.
+            let [y, z] =
+                [(row % height).wrapping_mul(self.pitches[0]), (row / height).wrapping_mul(self.pitches[1])];
+            self.start.wrapping_add(y).wrapping_add(z)
+        })
     }
 }
 

@@ -22,6 +22,8 @@ use crate::kernels::Parameters;
 use crate::memory::Texture;
 use crate::streams::{Event, Kind, Recorded, Task};
 
+const MEMORY_BYTES: usize = 8 << 30;
+
 type Out<'a, T> = &'a mut MaybeUninit<T>;
 
 fn give<T>(out: Out<'_, T>, value: T) -> Result {
@@ -65,7 +67,7 @@ export! { gpu;
     cuDeviceGetCount(out: Out<i32>) => give(out, 1);
     cuDeviceGet(out: Out<i32>, ordinal: i32) => give(out, ordinal);
     cuDeviceGetAttribute(out: Out<i32>, which: CUdevice_attribute, device: i32) => give(out, attribute(which));
-    cuDeviceTotalMem_v2(out: Out<usize>, device: i32) => give(out, 4 << 30);
+    cuDeviceTotalMem_v2(out: Out<usize>, device: i32) => give(out, MEMORY_BYTES);
     cuDeviceGetTexture1DLinearMaxWidth(out: Out<usize>, format: u32, channels: u32, device: i32) => give(out, 1 << 28);
     cuDevicePrimaryCtxRetain(out: Out<Handle>, device: i32) => {
         gpu.retains += 1;
@@ -125,7 +127,7 @@ export! { gpu;
     cuGraphExecDestroy(graph: Handle) => Ok(());
     cuGraphDestroy(graph: Handle) => done(gpu.graphs.remove(&graph));
 
-    cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) => give(free, *total.write(80 << 30) - gpu.memory.used());
+    cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) => give(free, *total.write(MEMORY_BYTES) - gpu.memory.used());
     cuMemAlloc_v2(out: Out<usize>, bytes: usize) => give(out, allocating(gpu)?.memory.allocate(bytes)?);
     cuMemAllocPitch_v2(out: Out<usize>, pitch: Out<usize>, width: usize, height: usize, access: u32) => {
         let pitch = *pitch.write(width.next_multiple_of(512));

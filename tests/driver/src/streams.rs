@@ -10,7 +10,7 @@ use crate::device::{Device, Handle, Result, THREAD, new_handle};
 use crate::memory::Memory;
 
 /// So many queries in vain, with nothing queued between them, are a wait.
-const MAX_POLLS: usize = 1000;
+const MAX_POLLS: usize = 100;
 
 pub type Action = Arc<dyn Fn(&mut Memory) + Send + Sync>;
 
@@ -102,7 +102,9 @@ impl Device {
         let Stream { context, tail, .. } = self.streams[&stream];
         let after = self.peers(stream).map(|peer| peer.tail).chain([tail]).chain(awaited).collect();
         let step = new_handle();
-        self.polls = 0;
+        if !matches!(task, Task::Nothing) {
+            self.polls = 0;
+        }
         self.streams.get_mut(&stream).expect("it is alive").tail = step;
         self.work.0.insert(step, Step { context, after, task });
         self.run_if_ready(step);

@@ -131,6 +131,7 @@ fn storage_that_was_used_on_a_stream_that_is_gone_can_be_dropped_during_a_captur
             on_new_thread(|| drop(array));
             Ok(())
         })?;
+        rig.ctx.synchronize()?;
         assert_eq!(out.stream().clone_dtoh(&out)?, [7], "{way:?}");
     }
     Ok(())

@@ -1,8 +1,10 @@
 //! Storage from and to the types of the `image` and `ndarray` crates.
 
+use driver_double::intercept;
 use test_support::gpu;
+use texref::cudarc::driver::sys::CUresult;
 use texref::image::{GenericImageView, ImageBuffer, Luma, Rgb, Rgb32FImage, RgbImage};
-use texref::ndarray::{Array2, Array3, Array5, s};
+use texref::ndarray::{Array, Array2, Array3, Array5, Axis, Dimension, s};
 use texref::prelude::*;
 use texref::{Error, Result};
 
@@ -44,5 +46,61 @@ fn storage_takes_and_gives_ndarrays() -> Result<()> {
     let one = Array2::<f32>::zeros((1, 1));
     let endless = CudaArray::<f32, D2>::from_ndarray(stream, &one.broadcast((1 << 30, 1 << 30)).unwrap());
     assert!(matches!(endless, Err(Error::ExtentTooLarge { .. })));
+    Ok(())
+}
+
+/// Random elements with these axes, which lie in memory in a random order and direction.
+fn shuffled<A: bytemuck::Pod, D: Dimension>(lengths: &[usize]) -> Array<A, D> {
+    let mut order = Vec::from_iter(0..lengths.len());
+    fastrand::shuffle(&mut order);
+    let mut elements = vec![A::zeroed(); lengths.iter().product()];
+    fastrand::fill(bytemuck::cast_slice_mut(&mut elements));
+    let stored =
+        Array::from_shape_vec(Vec::from_iter(order.iter().map(|&axis| lengths[axis])), elements).unwrap();
+    let back =
+        Vec::from_iter((0..order.len()).map(|axis| order.iter().position(|&other| other == axis).unwrap()));
+    let mut array = stored.permuted_axes(back);
+    (0..lengths.len()).filter(|_| fastrand::u8(..4) == 0).for_each(|axis| array.invert_axis(Axis(axis)));
+    array.into_dimensionality().unwrap()
+}
+
+#[test]
+fn an_ndarray_may_lie_in_any_order_and_direction_on_any_route() -> Result<()> {
+    let (stream, mut kernels) = (&gpu(), 0);
+    let rounds = if driver_double::is_real() { 60 } else { 6 };
+    macro_rules! check {
+        ($($texel:ty, $shape:ty, $lengths:expr;)*) => {$(
+            for round in 0..rounds {
+                let source = shuffled(&$lengths);
+                let mut array = CudaArray::<$texel, $shape>::from_ndarray(stream, &Array::zeros(source.raw_dim()))?;
+                let lacks_memory = |name| {
+                    kernels += usize::from(name == "cuLaunchKernel");
+                    (round == 0 && name == "cuMemAlloc_v2").then_some(CUresult::CUDA_ERROR_OUT_OF_MEMORY)
+                };
+                intercept(lacks_memory, || array.copy_from_ndarray(stream, &source))?;
+                let in_order = source.iter().copied().collect::<Vec<_>>();
+                assert!(array.to_vec(stream)? == bytemuck::cast_slice::<_, $texel>(&in_order), "{:?}", source.strides());
+            }
+        )*};
+    }
+    let n = fastrand::usize;
+    let side = n(17..40);
+    check! {
+        [u16; 2], D1, [n(3000..9000), 2];
+        u8, D2, [n(1..300), n(1..900)];
+        [u8; 4], D2, [n(500..600), n(500..600), 4];
+        i16, D3, [n(1..140), n(1..130), n(1..130)];
+        [u32; 4], D3, [n(1..20), n(1..20), n(1..20), 4];
+        [i8; 2], D1Layered, [n(1..50), n(500..900), 2];
+        [u32; 2], D2Layered, [n(1..9), n(1..70), n(1..70), 2];
+        u32, Cube, [6, side, side];
+        u16, CubeLayered, [n(1..4), 6, side, side];
+    }
+    assert!(kernels > rounds, "the device put only {kernels} in order");
+
+    let source = shuffled::<u16, _>(&[301, 77]);
+    let mut rows = CudaPitched::<u16>::zeros(stream, [77, 301])?;
+    rows.copy_from_ndarray(stream, &source)?;
+    assert_eq!(rows.to_ndarray(stream)?, source);
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Nothing is destroyed under a kernel, in whatever order a program drops things.
 
 use std::any::Any;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -48,6 +49,8 @@ fn dropping_frees_on_a_thread_with_no_context_while_cudarc_holds_an_old_error() 
     let rig = Rig::untracked()?;
     let free = || rig.ctx.mem_get_info().map(|(free, _)| free);
     let array = Array::zeros(&rig.ctx.default_stream(), [8192, 8192])?;
+    // This keeps it out of the pool.
+    let _ = array.cu_array();
     let while_held = free()?;
     let old_error = DriverError(sys::CUresult::CUDA_ERROR_INVALID_VALUE);
     rig.ctx.record_err::<()>(Err(old_error));
@@ -89,17 +92,22 @@ fn an_evicted_object_outlives_its_kernel_and_a_held_one_stays() -> Result<()> {
 fn an_object_over_a_slice_outlives_its_kernel() -> Result<()> {
     let rig = Rig::new()?;
     let (mut lane, other) = (rig.lane()?, rig.lane()?);
-    let slice = lane.stream.clone_htod(&[7, 0])?;
+    let (slice, long) = (lane.stream.clone_htod(&[7, 0])?, other.stream.alloc_zeros::<i32>(1000)?);
     typed!(rig.kernels, hold(&lane.stream, 100))?;
     let view = Numbers::object(&lane.stream, &slice)?;
     launch!(lane.stream, rig.kernels.read_buffer_function(), &view, &mut lane.out)?;
     let (handle, before) = (view.cu_tex_object(), driver_object(view.cu_tex_object()));
     drop(view);
-    for _ in 0..300 {
-        drop(Numbers::object(&other.stream, &other.out)?);
-    }
+    let evict = |lengths: Range<usize>| {
+        lengths
+            .into_iter()
+            .try_for_each(|length| Numbers::object(&other.stream, &long.slice(..length)).map(drop))
+    };
+    evict(3..300)?;
     lane.assert_still_has(handle, before);
     assert_eq!(lane.result()?, 7);
+    evict(300..1000)?;
+    assert_ne!(driver_object(handle), before, "it was never evicted");
     Ok(())
 }
 

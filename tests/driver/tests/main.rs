@@ -13,6 +13,7 @@ mod load;
 mod mip_chains;
 mod objects;
 mod owned;
+mod pool;
 mod races;
 mod references;
 mod rig;

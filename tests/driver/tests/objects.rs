@@ -76,7 +76,7 @@ fn surfaces_read_back_their_array() -> Result<()> {
 }
 
 #[test]
-fn storage_keeps_its_objects_and_destroys_them_with_itself() -> Result<()> {
+fn storage_keeps_its_objects_and_none_outlasts_its_memory() -> Result<()> {
     let stream = &gpu();
     let mut array = CudaArray::<f32, D2, LoadStore>::zeros(stream, [3, 2])?;
     let mut handles = || -> Result<_> {
@@ -94,7 +94,10 @@ fn storage_keeps_its_objects_and_destroys_them_with_itself() -> Result<()> {
         (texture.result().is_ok(), surface.result().is_ok())
     };
     assert_eq!(are_alive(), (true, true));
+    stream.synchronize()?;
     drop(array);
+    assert_eq!(are_alive(), (false, true), "the surface stays with the memory, in the pool");
+    texref::release_caches(stream.context())?;
     assert_eq!(are_alive(), (false, false));
     Ok(())
 }

@@ -24,8 +24,13 @@ fn race(
     is_brief: bool,
     call: impl FnOnce() -> Result<()>,
 ) -> Option<Race> {
-    let (mut calls, mut ended) = (0, None);
-    let begin = |_| {
+    let (mut calls, mut polls, mut ended) = (0, 0, None);
+    let begin = |name: &str| {
+        polls += usize::from(name.ends_with("Query"));
+        // A wait repeats these without end.
+        if polls > 3 && (name.ends_with("Query") || name.ends_with("CaptureMode")) {
+            return None;
+        }
         calls += 1;
         if calls == moment + 1 {
             begin_capture(stream).unwrap();

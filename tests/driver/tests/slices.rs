@@ -4,6 +4,8 @@ use texref::Result;
 use texref::prelude::*;
 
 use crate::rig::*;
+use driver_double::record;
+use test_support::{begin_capture, end_capture, in_own_process};
 
 const SLICE_WAYS: usize = 5;
 
@@ -88,20 +90,90 @@ fn a_copy_into_a_slice_is_seen_on_the_slices_stream() -> Result<()> {
 }
 
 #[test]
-fn a_slice_from_another_threads_own_stream_is_waited_for() -> Result<()> {
-    let rig = Rig::untracked()?;
-    let (mut reader, mut through) = (Lane::new(rig.ctx.per_thread_stream())?, rig.array(0)?);
+fn a_slice_of_the_per_thread_stream_carries_texrefs_order_to_another_thread() {
+    // In this process cudarc makes no stream, and so orders nothing itself.
+    in_own_process(|| {
+        let rig = Rig::on(texref::context(0)?)?;
+        let (mut reader, mut through) = (Lane::new(rig.ctx.per_thread_stream())?, rig.array(0)?);
+        for (way, value) in (0..4).zip(1..) {
+            let write = || {
+                let mut home = Lane::new(rig.ctx.per_thread_stream())?;
+                rig.hold(&home)?;
+                typed!(rig.kernels, store(&home.stream, &mut home.out, value)).map(|()| home.out)
+            };
+            from_another_thread(write, |slice| {
+                read(&rig, way, &mut reader, &slice, &mut through)?;
+                reader.result().map(|found| assert_eq!(found, value))
+            })?;
+        }
+        assert!(!rig.ctx.is_managing_stream_synchronization());
+        Ok(())
+    });
+}
+
+#[test]
+fn in_multi_stream_mode_it_carries_cudarcs_order_too() -> Result<()> {
+    let rig = Rig::new()?;
+    let (_other, mut through) = (rig.lane()?, rig.array(0)?);
+    let mut reader = Lane::new(rig.ctx.per_thread_stream())?;
     let write = || {
         let mut home = Lane::new(rig.ctx.per_thread_stream())?;
         rig.hold(&home)?;
-        launch!(home.stream, rig.kernels.store_function(), &mut home.out, &7)?;
-        Ok(home.out)
+        launch!(home.stream, rig.kernels.store_function(), &mut home.out, &7).map(|()| home.out)
     };
     from_another_thread(write, |slice| {
         read(&rig, 0, &mut reader, &slice, &mut through)?;
-        assert_eq!(reader.result()?, 7);
+        reader.result().map(|found| assert_eq!(found, 7))
+    })
+}
+
+#[test]
+fn a_launch_into_such_a_slice_does_not_wait_for_other_threads() -> Result<()> {
+    let rig = Rig::untracked()?;
+    let (mut own, array) = (Lane::new(rig.ctx.per_thread_stream())?, rig.array(7)?);
+    let hold = || {
+        typed!(rig.kernels, hold(&rig.ctx.per_thread_stream(), 500))?;
+        Ok(rig.ctx.per_thread_stream().record_event(None)?)
+    };
+    from_another_thread(hold, |held| {
+        rig.read(Way::TypedObject, &mut own, &array)?;
+        assert_eq!(own.result()?, 7);
+        assert!(!held.is_complete());
         Ok(())
     })
+}
+
+#[test]
+fn a_slice_that_cudarc_read_in_an_ended_capture_is_still_usable() {
+    in_own_process(|| {
+        let rig = Rig::on(texref::context(0)?)?;
+        let (mut own, array) = (Lane::new(rig.ctx.per_thread_stream())?, rig.array(7)?);
+        let mut copy = own.stream.alloc_zeros::<i32>(1)?;
+        begin_capture(&own.stream)?;
+        own.stream.memcpy_dtod(&own.out, &mut copy)?;
+        end_capture(&own.stream)?;
+        rig.read(Way::TypedObject, &mut own, &array)?;
+        own.result().map(|found| assert_eq!(found, 7))
+    });
+}
+
+#[test]
+fn objects_over_a_ring_of_slices_are_made_once_and_not_for_other_memory() -> Result<()> {
+    let rig = Rig::new()?;
+    let (mut lane, stream) = (rig.lane()?, rig.ctx.default_stream());
+    for first in [0, 100] {
+        let ring: Vec<_> =
+            (first..first + 8).map(|value| stream.clone_htod(&[value; 128])).collect::<Result<_, _>>()?;
+        for lap in 0..3 {
+            for (slice, value) in ring.iter().zip(first..) {
+                let (launched, calls) =
+                    record(|| typed!(rig.kernels, read_buffer(&lane.stream, slice, &mut lane.out)));
+                launched?;
+                assert_eq!((lane.result()?, calls.contains(&"cuTexObjectCreate")), (value, lap == 0));
+            }
+        }
+    }
+    Ok(())
 }
 
 #[test]

@@ -39,6 +39,16 @@ pub(super) fn fill(context: &Context, target: DeviceBox<'_>, texel: &[u8]) -> Re
     }
 }
 
+/// Whether a kernel that gathers scattered scalars into `target` has wide accesses, or `None` if there is to be none.
+#[cfg(feature = "ndarray")]
+pub(super) fn gather_route(context: &Context, target: DeviceBox<'_>) -> Option<bool> {
+    let device = Device { context, sides: &[target] };
+    match device.request(Layout::Texels).gather_route(&device) {
+        DeviceRoute::Kernel { is_wide } => Some(is_wide),
+        _ => None,
+    }
+}
+
 #[cold]
 fn rgb_through_buffers(
     context: &Context,

@@ -28,6 +28,13 @@ impl HostBytes<'_> {
         if matches!(self, Self::Shared(_)) { Direction::Upload } else { Direction::Download }
     }
 
+    pub(crate) fn reborrow(&mut self) -> HostBytes<'_> {
+        match self {
+            Self::Shared(bytes) => HostBytes::Shared(bytes),
+            Self::Exclusive(bytes) => HostBytes::Exclusive(bytes),
+        }
+    }
+
     /// Returns `range`, and keeps only what follows it.
     pub(crate) fn split_off_front(&mut self, Range { start, end }: Range<usize>) -> Self {
         let reason = "the box was checked to lie inside";

@@ -10,3 +10,4 @@ pub(crate) mod in_flight;
 pub(crate) mod packing;
 pub(crate) mod run;
 pub(crate) mod staging;
+mod through_scratch;

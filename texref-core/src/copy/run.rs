@@ -7,7 +7,7 @@ use cudarc::driver::CudaStream;
 use super::device_box::DeviceBox;
 use super::host_bytes::HostBytes;
 use super::in_flight::{InFlight, PinnedBytes};
-use super::{device, host};
+use super::{device, host, through_scratch};
 use crate::error::{Error, Result};
 use crate::memory::area::Area;
 use crate::memory::part::Part;
@@ -77,9 +77,14 @@ pub(crate) fn copy(
             Ok::<_, Error>(MemoryUse::Storage(own))
         };
         match side.memory {
-            Operand::Host(bytes) => {
+            Operand::Host(mut bytes) => {
                 let (strides, own) = (strides(bytes.len())?, begin(stream, area, direction.device_access())?);
-                host::copy(bytes, strides, layout, within(&own, area))?;
+                let (context, stored) = (&area.allocation.context, within(&own, area));
+                if layout == Layout::Texels
+                    || !through_scratch::pinned_rgb(context, bytes.reborrow(), strides, layout, stored)?
+                {
+                    host::copy(bytes, strides, layout, stored)?;
+                }
                 own.end_finished();
                 Ok(())
             }
@@ -125,6 +130,24 @@ pub(crate) fn fill(stream: &Arc<CudaStream>, area: Area<'_>, texel: &[u8]) -> Re
         let writing = begin(stream, area, Access::Write)?;
         device::fill(&area.allocation.context, within(&writing, area), texel)?;
         end_all(stream, [MemoryUse::Storage(writing)])
+    })
+}
+
+/// Overwrites an exclusively borrowed area from the scalars that fill `bytes`, or gives `false` if the host is to put
+/// them in order.
+#[cfg(feature = "ndarray")]
+pub(crate) fn gather(
+    stream: &Arc<CudaStream>,
+    bytes: &[u8],
+    scalars: &crate::plan::scattered::Scattered,
+    area: Area<'_>,
+) -> Result<bool> {
+    assert_eq!(bytes.len(), area.bytes());
+    in_context_of(stream, area, |stream| {
+        let writing = begin(stream, area, Access::Write)?;
+        let is_queued =
+            through_scratch::scattered(&area.allocation.context, bytes, scalars, within(&writing, area))?;
+        end_all(stream, [MemoryUse::Storage(writing)]).map(|()| is_queued)
     })
 }
 

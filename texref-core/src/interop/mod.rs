@@ -4,6 +4,8 @@
 pub(crate) mod images;
 #[cfg(feature = "ndarray")]
 pub(crate) mod ndarrays;
+#[cfg(feature = "ndarray")]
+mod scattered;
 
 use std::borrow::Cow;
 

@@ -8,6 +8,7 @@ use std::thread;
 use cudarc::driver::CudaStream;
 use ndarray::{Array, ArrayRef, ArrayView, ArrayViewMut, Dimension, Ix1, Ix2, Ix3, Ix4};
 
+use super::scattered::scattered;
 use crate::builder::Consistent;
 use crate::builder::texture::TextureBuilder;
 use crate::copy::run;
@@ -85,20 +86,23 @@ fn extent<T: NdTexel, S: NdShape>(array: &ArrayRef<T::Scalar, NdDim<T, S>>) -> S
     extent
 }
 
+fn check_axes<T: NdTexel, S: NdShape>(
+    array: &ArrayRef<T::Scalar, NdDim<T, S>>,
+    extent: S::Extent,
+) -> Result<()> {
+    let expected = lengths::<T, S>(extent);
+    if array.shape() == expected {
+        return Ok(());
+    }
+    Err(Error::NdarrayShape { found: array.shape().into(), expected, shape: S::KIND, format: T::FORMAT })
+}
+
 /// The texels in texref's order, borrowed if they already lie in it.
 fn pack<T: NdTexel, S: NdShape>(
     array: &ArrayRef<T::Scalar, NdDim<T, S>>,
     extent: S::Extent,
 ) -> Result<Cow<'_, [T]>> {
-    let expected = lengths::<T, S>(extent);
-    if array.shape() != expected {
-        return Err(Error::NdarrayShape {
-            found: array.shape().into(),
-            expected,
-            shape: S::KIND,
-            format: T::FORMAT,
-        });
-    }
+    check_axes::<T, S>(array, extent)?;
     if let Some(scalars) = array.as_slice() {
         return Ok(Cow::Borrowed(bytemuck::cast_slice(scalars)));
     }
@@ -170,6 +174,12 @@ impl<T: NdTexel, S: NdShape, K> Texels<T, S, K> {
         stream: &Arc<CudaStream>,
         array: &ArrayRef<T::Scalar, NdDim<T, S>>,
     ) -> Result<()> {
+        check_axes::<T, S>(array, self.extent())?;
+        if let Some((bytes, scalars)) = scattered(array, S::KIND, T::FORMAT.channels > 1)
+            && run::gather(stream, bytes, &scalars, self.area())?
+        {
+            return Ok(());
+        }
         run::wait_for_host_writes(stream)?;
         let texels = pack::<T, S>(array, self.extent())?;
         self.copy_from(stream, &*texels)

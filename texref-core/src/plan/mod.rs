@@ -18,5 +18,7 @@ pub(crate) mod region;
 pub(crate) mod ring;
 pub(crate) mod route;
 pub(crate) mod sampler_state;
+#[cfg(feature = "ndarray")]
+pub(crate) mod scattered;
 pub(crate) mod split;
 pub(crate) mod uses;

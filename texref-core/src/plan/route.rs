@@ -66,6 +66,15 @@ impl DeviceRequest {
         }
         DeviceRoute::Kernel { is_wide: self.bytes >= MIN_WIDE_BYTES && device.allows_wide_access() }
     }
+
+    /// Likewise for an upload of scattered scalars, which the host can put in order too.
+    #[cfg(feature = "ndarray")]
+    pub fn gather_route(self, device: &impl Abilities) -> DeviceRoute {
+        /// Below this, the host does it sooner than a kernel starts.
+        const MIN_BYTES: usize = 8 << 10;
+
+        if self.bytes < MIN_BYTES { DeviceRoute::Driver } else { self.fill_route(device) }
+    }
 }
 
 /// Whether a copy with a host side passes through texref's pinned ring, on several threads. The driver copies pinned

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use driver_double::intercept;
 use test_support::{assert_same_bits, gpu, noise, second_context, size_of_extent};
+use texref::cudarc::driver::sys::CUresult;
 use texref::prelude::*;
 use texref::{ArrayShape, Error, Result, Rgba, Scalar};
 
@@ -80,5 +82,33 @@ fn pitched_storage_regions_and_strides_work() -> Result<()> {
 
     let refusal = image.copy_from_rgb(stream, &[0_u8; 19]);
     assert_eq!(refusal, Err(Error::WrongRgbLength { value: 19, expected: 18, size: [3, 2, 1] }));
+    Ok(())
+}
+
+#[test]
+fn the_device_changes_the_layout_of_pinned_pixels_if_it_has_the_memory() -> Result<()> {
+    let stream = &gpu();
+    for (extent @ [width, height], lacks_memory) in
+        [([3, 2], false), ([641, 480], true), ([1283, 1021], false)]
+    {
+        let (pixels, pitch) = (noise::<u8>((3 * width + 5) * height), Pitch::Bytes(3 * width + 5));
+        // SAFETY: it is written before it is read.
+        let mut pinned = unsafe { stream.context().alloc_pinned::<u8>(pixels.len()) }?;
+        pinned.as_mut_slice()?.copy_from_slice(&pixels);
+        let (mut array, mut launches) = (CudaArray::<[u8; 4], D2>::zeros(stream, extent)?, 0);
+        let mut hook = |name| {
+            launches += usize::from(name == "cuLaunchKernel");
+            (lacks_memory && name == "cuMemAlloc_v2").then_some(CUresult::CUDA_ERROR_OUT_OF_MEMORY)
+        };
+        intercept(&mut hook, || array.copy_from_rgb(stream, &Strided::new(&pinned, pitch)))?;
+        let rows = pixels.chunks(3 * width + 5).flat_map(|row| row[..3 * width].as_chunks().0);
+        let expected: Vec<_> = rows.map(|&[r, g, b]| [r, g, b, u8::MAX]).collect();
+        assert_same_bits(&read_by_driver(stream, &array)?, &expected, extent);
+
+        pinned.as_mut_slice()?.chunks_mut(3 * width + 5).for_each(|row| row[..3 * width].fill(0));
+        intercept(&mut hook, || array.copy_to_rgb(stream, &mut Strided::new(&mut pinned, pitch)))?;
+        assert_same_bits(pinned.as_slice()?, &pixels, extent);
+        assert!(lacks_memory == (launches == 0), "{extent:?}");
+    }
     Ok(())
 }

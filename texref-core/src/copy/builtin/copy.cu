@@ -1,9 +1,10 @@
-// Copies a box of texels between surfaces, linear memory at any alignment, packed RGB and a constant.
+// Copies a box of texels between surfaces, linear memory at any alignment, packed RGB, a constant, and scalars
+// whose axes are in any order.
 
 #include "surface.cuh"
 
 // The kinds of side that follow the surfaces' geometries.
-enum : u32 { Linear = D2Layered + 1, Rgb, Constant };
+enum : u32 { Linear = D2Layered + 1, Rgb, Constant, Scattered };
 
 // These two mirror the structs in copy.rs.
 struct Side {
@@ -19,8 +20,10 @@ struct Job {
     // A row is single texels up to a boundary of the surface, then whole chunks, then single texels again.
     u32 head, chunks, threads_in_row;
     u32 height, depth, texel_bytes;
+    // From scattered scalars. These two, and that side's pitches, wrap around to stand for negative strides.
+    u64 texel_stride, channel_stride, scalar_bytes;
 };
-static_assert(sizeof(Job) == 120);
+static_assert(sizeof(Job) == 144);
 
 // Unaligned bytes are moved as the aligned words that lie wholly inside them, and the rest one by one.
 DEVICE Words read_linear(u64 address, u32 bytes) {
@@ -98,6 +101,21 @@ DEVICE u64 address_of(const Side& side, u32 x, u32 y, u32 z) {
     return side.handle + z * side.slice_pitch + y * side.row_pitch + scaled(side, x);
 }
 
+// It goes byte by byte, which is still many times as fast as the upload before it.
+DEVICE Words read_scattered(const Job& job, u32 x, u32 y, u32 z, u32 bytes) {
+    const u64 row = address_of(job.from, 0, y, z);
+    const u32 texel_shift = __ffs(job.texel_bytes) - 1, scalar_shift = __ffs(job.scalar_bytes) - 1;
+    u64 low = 0, high = 0;
+#pragma unroll 1
+    for (u32 offset = x + bytes; offset-- > x;) {
+        const u32 in_texel = offset & (job.texel_bytes - 1), in_scalar = offset & (job.scalar_bytes - 1);
+        const u64 scalar = row + (offset >> texel_shift) * job.texel_stride + (in_texel >> scalar_shift) * job.channel_stride;
+        high = high << 8 | low >> 56;
+        low = low << 8 | *(const unsigned char*)(scalar + in_scalar);
+    }
+    return {{u32(low), u32(low >> 32), u32(high), u32(high >> 32)}};
+}
+
 extern "C" __global__ void texref_copy(const Job job) {
     const u32 index = blockIdx.x * blockDim.x + threadIdx.x;
     const u32 y = blockIdx.y * blockDim.y + threadIdx.y, z = blockIdx.z * blockDim.z + threadIdx.z;
@@ -117,6 +135,8 @@ extern "C" __global__ void texref_copy(const Job job) {
     Words words = job.constant;
     if (from.kind < Linear) {
         words = read_surface(from.handle, from.kind, from.origin[0] + x, from.origin[1] + y, from.origin[2] + z, bytes);
+    } else if (from.kind == Scattered) {
+        words = read_scattered(job, x, y, z, bytes);
     } else if (from.kind != Constant) {
         words = read_linear(address_of(from, x, y, z), scaled(from, bytes));
         if (from.kind == Rgb) words = widen(words, job.constant.at[0], job.texel_bytes);
