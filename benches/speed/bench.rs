@@ -15,6 +15,8 @@ pub type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 /// Each row is sampled for this long, and at least `MIN_SAMPLES` times.
 const SAMPLING_TIME: Duration = Duration::from_millis(80);
 const MIN_SAMPLES: usize = 5;
+/// A mean must take in many of the scheduler's turns.
+const SITUATION_TIME: Duration = Duration::from_millis(600);
 
 /// The target where the driver's own call is the best there is.
 pub const NO_LOSS: f64 = 0.95;
@@ -53,6 +55,8 @@ impl Row {
 pub struct Bench {
     stream: Option<Arc<CudaStream>>,
     filters: Vec<String>,
+    /// What the rows' names end with, while they are timed on a host that is not idle.
+    situation: Option<String>,
     missed: Vec<String>,
     failures: usize,
 }
@@ -66,6 +70,7 @@ impl Bench {
         Ok(Self {
             stream: context.map(CudaContext::new_stream).transpose()?,
             filters,
+            situation: None,
             missed: Vec::new(),
             failures: 0,
         })
@@ -76,9 +81,22 @@ impl Bench {
         self.stream.clone().expect("the module is listed as needing a GPU")
     }
 
+    /// Runs rows that are named for a situation, and that give means in place of medians.
+    #[cfg(target_os = "linux")]
+    pub fn in_situation(&mut self, situation: &str, rows: impl FnOnce(&mut Self) -> Result) -> Result {
+        self.situation = Some(format!(", {situation}"));
+        let outcome = rows(self);
+        self.situation = None;
+        outcome
+    }
+
+    fn name(&self, row: &Row) -> String {
+        format!("{}{}", row.name, self.situation.as_deref().unwrap_or(""))
+    }
+
     /// Whether the filters select the row. Ask before setting it up.
     pub fn wants(&self, row: &Row) -> bool {
-        self.filters.is_empty() || self.filters.iter().any(|filter| row.name.contains(filter))
+        self.filters.is_empty() || self.filters.iter().any(|filter| self.name(row).contains(filter))
     }
 
     pub fn wants_any(&self, rows: &[Row]) -> bool {
@@ -92,18 +110,35 @@ impl Bench {
         mut baseline: impl FnMut() -> std::result::Result<A, E>,
         mut texref: impl FnMut() -> std::result::Result<B, F>,
     ) -> Result {
-        let mut turn = || -> Result<_> { Ok([self.time(row, &mut baseline)?, self.time(row, &mut texref)?]) };
-        turn()?;
-        let (start, mut samples) = (Instant::now(), Vec::new());
-        while samples.len() < MIN_SAMPLES || start.elapsed() < SAMPLING_TIME {
-            samples.push(turn()?);
-        }
-        let [baseline, texref] = [0, 1].map(|side| {
-            samples.sort_by(|a, b| a[side].total_cmp(&b[side]));
-            samples[samples.len() / 2][side]
-        });
+        let [baseline, texref] =
+            self.sample(|| Ok([self.time(row, &mut baseline)?, self.time(row, &mut texref)?]))?;
         self.report(row, baseline, texref);
         Ok(())
+    }
+
+    /// The seconds of work that cannot take turns with its baseline.
+    pub fn median<T, E: Into<Box<dyn Error>>>(
+        &self,
+        row: &Row,
+        mut work: impl FnMut() -> std::result::Result<T, E>,
+    ) -> Result<f64> {
+        Ok(self.sample(|| Ok([self.time(row, &mut work)?]))?[0])
+    }
+
+    fn sample<const N: usize>(&self, mut turn: impl FnMut() -> Result<[f64; N]>) -> Result<[f64; N]> {
+        let duration = if self.situation.is_some() { SITUATION_TIME } else { SAMPLING_TIME };
+        turn()?;
+        let (start, mut samples) = (Instant::now(), Vec::new());
+        while samples.len() < MIN_SAMPLES || start.elapsed() < duration {
+            samples.push(turn()?);
+        }
+        Ok(std::array::from_fn(|side| {
+            samples.sort_by(|a, b| a[side].total_cmp(&b[side]));
+            match self.situation {
+                Some(_) => samples.iter().map(|sample| sample[side]).sum::<f64>() / samples.len() as f64,
+                None => samples[samples.len() / 2][side],
+            }
+        }))
     }
 
     /// The seconds that one call takes. Dropping the last call's result is not timed.
@@ -123,7 +158,7 @@ impl Bench {
 
     /// Prints a row from two times in seconds.
     pub fn report(&mut self, row: &Row, baseline: f64, texref: f64) {
-        let (Row { name, against, .. }, ratio) = (row, baseline / texref);
+        let (name, against, ratio) = (self.name(row), row.against, baseline / texref);
         let rate = row.bytes.map_or(String::new(), |bytes| format!("{:.1}", bytes as f64 / texref / 1e9));
         let target = match row.target {
             Some(target) if ratio < target => {

@@ -6,6 +6,19 @@ texture<float, cudaTextureType2D> image;
 
 extern "C" __global__ void read_object(cudaTextureObject_t from, float* out) { *out = tex2D<float>(from, 0.5f, 0.5f); }
 
+extern "C" __global__ void add_objects(cudaTextureObject_t a, cudaTextureObject_t b, float* out) {
+    *out = tex2D<float>(a, 0.5f, 0.5f) + tex2D<float>(b, 0.5f, 0.5f);
+}
+
+extern "C" __global__ void hold(unsigned microseconds) {
+    const auto nanoseconds = [] {
+        unsigned long long now;
+        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+        return now;
+    };
+    for (const auto start = nanoseconds(); nanoseconds() - start < microseconds * 1000ull;) {}
+}
+
 extern "C" __global__ void read_reference(float* out) { *out = tex2D(image, 0.5f, 0.5f); }
 
 // One mip level, by one blended fetch of the level above for each texel.

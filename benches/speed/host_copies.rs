@@ -39,7 +39,7 @@ fn pageable<T: Texel, S: ArrayShape>(bench: &mut Bench, extent: S::Extent, targe
     Ok(())
 }
 
-fn both_ways<T: Texel, S: ArrayShape>(
+pub fn both_ways<T: Texel, S: ArrayShape>(
     bench: &mut Bench,
     [upload, download]: &[Row; 2],
     extent: S::Extent,

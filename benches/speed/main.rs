@@ -3,15 +3,21 @@
 //! `cargo bench --bench speed -- [FILTER]...`. To add rows, write a module with a `rows` function and list it below.
 
 mod bench;
+#[cfg(target_os = "linux")]
+mod busy_host;
 mod declarations;
 mod device_copies;
 mod header;
 mod host_copies;
 mod mipmaps;
+#[cfg(feature = "ndarray")]
+mod ndarrays;
+mod other_streams;
 mod payoff;
 mod raw;
 mod rgb;
 mod scenes;
+mod slices;
 mod typed_launch;
 mod views;
 
@@ -34,6 +40,12 @@ const MODULES: &[Module] = &[
     typed_launch::rows,
     scenes::rows,
     payoff::rows,
+    #[cfg(feature = "ndarray")]
+    ndarrays::rows,
+    slices::rows,
+    other_streams::rows,
+    #[cfg(target_os = "linux")]
+    busy_host::rows,
 ];
 
 /// Times texref beside hand-written driver calls.

@@ -110,12 +110,38 @@ impl Object {
     ///
     /// The array outlives the object.
     pub unsafe fn texture(array: CUarray) -> Result<Self> {
+        // SAFETY: the caller vouches for the array.
+        unsafe { Self::over(&resource(array)) }
+    }
+
+    /// Such a texture over packed rows of `f32`.
+    ///
+    /// # Safety
+    ///
+    /// The memory has that extent, and outlives the object.
+    pub unsafe fn pitched(address: CUdeviceptr, [width, height]: [usize; 2]) -> Result<Self> {
+        let mut rows = resource(ptr::null_mut());
+        rows.resType = sys::CUresourcetype::CU_RESOURCE_TYPE_PITCH2D;
+        rows.res.pitch2D.devPtr = address;
+        rows.res.pitch2D.format = sys::CUarray_format::CU_AD_FORMAT_FLOAT;
+        rows.res.pitch2D.numChannels = 1;
+        rows.res.pitch2D.width = width;
+        rows.res.pitch2D.height = height;
+        rows.res.pitch2D.pitchInBytes = 4 * width;
+        // SAFETY: the caller vouches for the memory.
+        unsafe { Self::over(&rows) }
+    }
+
+    /// # Safety
+    ///
+    /// The resource outlives the object.
+    unsafe fn over(resource: &sys::CUDA_RESOURCE_DESC) -> Result<Self> {
         // SAFETY: every field is a number, or an enum with a variant 0.
         let (mut handle, mut sampler) = (0, unsafe { mem::zeroed::<sys::CUDA_TEXTURE_DESC>() });
         sampler.addressMode = [sys::CUaddress_mode::CU_TR_ADDRESS_MODE_CLAMP; 3];
         sampler.filterMode = sys::CUfilter_mode::CU_TR_FILTER_MODE_LINEAR;
         // SAFETY: the array is alive, and the resource view is optional.
-        let made = unsafe { sys::cuTexObjectCreate(&mut handle, &resource(array), &sampler, ptr::null()) };
+        let made = unsafe { sys::cuTexObjectCreate(&mut handle, resource, &sampler, ptr::null()) };
         made.result().map(|()| Self::Texture(handle))
     }
 

@@ -13,7 +13,8 @@ pub fn rows(bench: &mut Bench) -> Result {
     on_device::<u8>(bench, [3841, 2160])?;
     on_device::<u16>(bench, [3840, 2160])?;
     on_device::<f32>(bench, [3840, 2160])?;
-    from_host(bench, [3840, 2160])
+    from_host(bench, [3840, 2160])?;
+    from_pinned(bench, [1921, 1081])
 }
 
 /// The baseline is the card's plain copy, of as many bytes read and written.
@@ -44,7 +45,7 @@ where
     Ok(())
 }
 
-fn from_host(bench: &mut Bench, extent: [usize; 2]) -> Result {
+pub fn from_host(bench: &mut Bench, extent: [usize; 2]) -> Result {
     let (stream, count) = (bench.stream(), extent[0] * extent[1]);
     let rows @ [widen, narrow] = &["host RGB to array", "array to host RGB"].map(|work| {
         Row::new(format!("{work} {}", describe::<[u8; 4]>(&extent)), "a loop and `cuMemcpy3D`")
@@ -74,5 +75,28 @@ fn from_host(bench: &mut Bench, extent: [usize; 2]) -> Result {
     };
     bench.compare(narrow, download, || ours.copy_to_rgb(&stream, &mut result))?;
     bench.check(narrow, result == pixels && their_result == pixels);
+    Ok(())
+}
+
+/// cudarc's pinned memory is write-combined.
+fn from_pinned(bench: &mut Bench, extent: [usize; 2]) -> Result {
+    let (stream, count) = (bench.stream(), extent[0] * extent[1]);
+    let name = format!("pinned RGB to array {}", describe::<[u8; 4]>(&extent));
+    let row = Row::new(name, "the same from pageable memory").bytes(3 * count).target(1.0);
+    if !bench.wants(&row) {
+        return Ok(());
+    }
+    // SAFETY: it is written before it is read.
+    let (pixels, mut pinned) =
+        (noise::<u8>(3 * count), unsafe { stream.context().alloc_pinned::<u8>(3 * count) }?);
+    pinned.as_mut_slice()?.copy_from_slice(&pixels);
+    let array = || CudaArray::<[u8; 4], D2>::zeros(&stream, extent);
+    let (mut theirs, mut ours) = (array()?, array()?);
+    bench.compare(
+        &row,
+        || theirs.copy_from_rgb(&stream, &pixels),
+        || ours.copy_from_rgb(&stream, &pinned),
+    )?;
+    bench.check(&row, ours.to_vec(&stream)? == theirs.to_vec(&stream)?);
     Ok(())
 }
