@@ -63,6 +63,24 @@ impl Format {
         Self { scalar, channels, compression: None }
     }
 
+    /// The type of each channel, or what a block's channels decode to.
+    #[inline]
+    pub const fn scalar(self) -> ScalarKind {
+        self.scalar
+    }
+
+    /// The channels that a fetch returns: 1, 2 or 4.
+    #[inline]
+    pub const fn channels(self) -> usize {
+        self.channels
+    }
+
+    /// Which block it is, if it is compressed.
+    #[inline]
+    pub const fn compression(self) -> Option<Compression> {
+        self.compression
+    }
+
     /// The size in bytes of one stored element: a texel, or a compressed block.
     #[inline]
     pub const fn size(self) -> usize {
