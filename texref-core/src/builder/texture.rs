@@ -137,7 +137,7 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
         // The hardware has three axes for every shape, and would blend a border into one that the shape lacks.
         descriptor.sampler.address[descriptor.shape.rank()..].fill(AddressMode::Clamp);
         let is_opaque =
-            matches!(descriptor.format.compression, Some(Compression::Bc6h | Compression::Bc6hSigned));
+            matches!(descriptor.format.compression(), Some(Compression::Bc6h | Compression::Bc6hSigned));
         if is_opaque && !self.has_border_color {
             descriptor.sampler.border_color[3] = 1.0_f32.to_bits();
         }

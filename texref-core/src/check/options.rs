@@ -70,7 +70,7 @@ const fn border_refusal(format: Format, read: ReadMode, channel: usize, value: f
         };
     }
     let is_finite_half = value.abs() < HALF_OVERFLOW;
-    let (is_held, refusal) = match (format.scalar, read, format.compression) {
+    let (is_held, refusal) = match (format.scalar(), read, format.compression()) {
         (ScalarKind::F16, _, Some(_)) if channel == 3 => {
             (value == 1.0, "`border_color` must end in 1.0, the only alpha that BC6H has")
         }
@@ -107,7 +107,7 @@ const fn border_refusal(format: Format, read: ReadMode, channel: usize, value: f
 /// Refuses numeric options that make no sense for a texture of that format and that many levels.
 #[inline(always)]
 pub(crate) fn sampler(&Descriptor { format, ref sampler, .. }: &Descriptor, levels: usize) -> Result<()> {
-    for channel in 0..format.channels {
+    for channel in 0..format.channels() {
         let value = f32::from_bits(sampler.border_color[channel]);
         if let Some(rule) = border_refusal(format, sampler.read, channel, value) {
             return Err(Error::BorderOutOfRange { channel, value, rule });

@@ -31,14 +31,14 @@ const BLOCKS: [(Compression, CUarray_format); 10] = [
 ];
 
 pub(super) fn scalar_to_driver(format: Format) -> CUarray_format {
-    format.compression.map_or(SCALARS[format.scalar as usize].1, |block| BLOCKS[block as usize].1)
+    format.compression().map_or(SCALARS[format.scalar() as usize].1, |block| BLOCKS[block as usize].1)
 }
 
 /// An array's channel count, which leaves out the alpha that a fetch adds to BC6H.
 pub(super) fn channels_to_driver(format: Format) -> u32 {
-    match format.compression {
+    match format.compression() {
         Some(Compression::Bc6h | Compression::Bc6hSigned) => 3,
-        _ => format.channels as u32,
+        _ => format.channels() as u32,
     }
 }
 

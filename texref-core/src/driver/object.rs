@@ -159,14 +159,14 @@ fn resource_to_driver(resource: Resource) -> CUDA_RESOURCE_DESC {
         Resource::Linear { address, format, bytes } => {
             desc.res.linear.devPtr = address;
             desc.res.linear.format = convert::scalar_to_driver(format);
-            desc.res.linear.numChannels = format.channels as u32;
+            desc.res.linear.numChannels = format.channels() as u32;
             desc.res.linear.sizeInBytes = bytes;
             CUresourcetype::CU_RESOURCE_TYPE_LINEAR
         }
         Resource::Pitched { address, format, extent: [width, height], pitch } => {
             desc.res.pitch2D.devPtr = address;
             desc.res.pitch2D.format = convert::scalar_to_driver(format);
-            desc.res.pitch2D.numChannels = format.channels as u32;
+            desc.res.pitch2D.numChannels = format.channels() as u32;
             desc.res.pitch2D.width = width;
             desc.res.pitch2D.height = height;
             desc.res.pitch2D.pitchInBytes = pitch;

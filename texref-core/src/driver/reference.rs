@@ -175,7 +175,7 @@ impl TexRef {
         }
         let scalar = convert::scalar_to_driver;
         match step {
-            Step::Format(format) => set!(cuTexRefSetFormat(handle, scalar(format), format.channels as i32)),
+            Step::Format(format) => set!(cuTexRefSetFormat(handle, scalar(format), format.channels() as i32)),
             Step::Memory(Resource::Array(array)) => {
                 set!(cuTexRefSetArray(handle, array, sys::CU_TRSA_OVERRIDE_FORMAT))
             }
@@ -187,7 +187,7 @@ impl TexRef {
                 set!(cuTexRefSetAddress_v2(&mut 0, handle, address, bytes))
             }
             Step::Memory(Resource::Pitched { address, format, extent: [width, height], pitch }) => {
-                let (scalar, channels) = (scalar(format), format.channels as u32);
+                let (scalar, channels) = (scalar(format), format.channels() as u32);
                 let rows = CUDA_ARRAY_DESCRIPTOR {
                     Width: width,
                     Height: height,

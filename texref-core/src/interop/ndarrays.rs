@@ -64,7 +64,7 @@ fn lengths<T: Texel, S: Shape>(extent: S::Extent) -> Vec<usize> {
         let width = lengths.pop().expect("every extent has a width");
         lengths.extend([6, width, width]);
     }
-    lengths.extend((T::FORMAT.channels > 1).then_some(T::FORMAT.channels));
+    lengths.extend((T::FORMAT.channels() > 1).then_some(T::FORMAT.channels()));
     lengths
 }
 
@@ -96,7 +96,7 @@ fn pack<T: NdTexel, S: NdShape>(
         return Ok(Cow::Borrowed(bytemuck::cast_slice(scalars)));
     }
     // A broadcast view can be far larger than memory.
-    let mut texels = try_zeroed::<T>(array.len() / T::FORMAT.channels, "ndarray")?;
+    let mut texels = try_zeroed::<T>(array.len() / T::FORMAT.channels(), "ndarray")?;
     let packed = ArrayViewMut::from_shape(array.raw_dim(), bytemuck::cast_slice_mut(&mut texels));
     let threads = match array.len() / ELEMENTS_PER_THREAD {
         0 | 1 => 1,

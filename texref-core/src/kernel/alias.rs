@@ -34,7 +34,7 @@ impl SurfaceSignature {
 
 fn alias(name: &str, template: &str, format: Format, shape: ShapeKind, options: &str) -> Result<String> {
     name::symbol(name)?;
-    let (scalar, vector) = match format.scalar {
+    let (scalar, vector) = match format.scalar() {
         ScalarKind::U8 => ("unsigned char", "uchar"),
         ScalarKind::I8 => ("signed char", "char"),
         ScalarKind::U16 => ("unsigned short", "ushort"),
@@ -44,6 +44,6 @@ fn alias(name: &str, template: &str, format: Format, shape: ShapeKind, options: 
         ScalarKind::F16 => ("texref::f16", "texref::f16x"),
         ScalarKind::F32 => ("float", "float"),
     };
-    let texel = if format.channels == 1 { scalar.into() } else { format!("{vector}{}", format.channels) };
+    let texel = if format.channels() == 1 { scalar.into() } else { format!("{vector}{}", format.channels()) };
     Ok(format!("using {name} = texref::{template}<{texel}, texref::{shape:?}, {options}>;\n"))
 }

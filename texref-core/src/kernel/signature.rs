@@ -86,7 +86,7 @@ impl Kind {
     pub const fn declared(self) -> Declared {
         match self {
             Self::Texture(TextureSignature { format, shape, read, gather, .. }) => {
-                let reads = match (read, format.scalar) {
+                let reads = match (read, format.scalar()) {
                     (ReadMode::NormalizedFloat | ReadMode::Srgb, _) => Reads::NormalizedFloats,
                     (_, ScalarKind::F16 | ScalarKind::F32) => Reads::Floats,
                     (_, ScalarKind::I8 | ScalarKind::I16 | ScalarKind::I32) => Reads::Signed,

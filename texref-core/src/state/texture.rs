@@ -101,7 +101,7 @@ impl SamplerState {
             address: sampler.address,
             filter: sampler.filter,
             flags: TextureFlags {
-                read_as_integer: sampler.read == ReadMode::Element && !format.scalar.is_float(),
+                read_as_integer: sampler.read == ReadMode::Element && !format.scalar().is_float(),
                 normalized_coordinates: sampler.coords == CoordMode::Normalized,
                 srgb: sampler.read == ReadMode::Srgb,
                 disable_trilinear_optimization: sampler.mipmap_filter.is_some(),

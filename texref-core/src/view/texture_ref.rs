@@ -209,7 +209,7 @@ impl<Origin> TextureRef<Origin> {
             Some(state) if !state.sampler.has_border() => state.sampler.border_color.map(f32::from_bits),
             _ => self.reference.border_color()?,
         };
-        Ok(match (self.read_mode()?, self.format()?.scalar) {
+        Ok(match (self.read_mode()?, self.format()?.scalar()) {
             (ReadMode::Element, ScalarKind::U8 | ScalarKind::U16 | ScalarKind::U32) => {
                 BorderValue::Unsigned(bytemuck::cast(color))
             }

@@ -34,8 +34,8 @@ impl ReadMode {
     /// The mode that takes effect: the hardware converts only 8- and 16-bit integers, and always those of a block.
     pub(crate) const fn on(self, format: Format) -> Self {
         match self {
-            _ if !format.scalar.is_normalizable() => Self::Element,
-            Self::Element if format.compression.is_some() => Self::NormalizedFloat,
+            _ if !format.scalar().is_normalizable() => Self::Element,
+            Self::Element if format.compression().is_some() => Self::NormalizedFloat,
             _ => self,
         }
     }

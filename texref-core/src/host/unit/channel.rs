@@ -27,12 +27,12 @@ pub(super) struct Channel {
 
 impl Channel {
     pub fn all(format: Format, read: ReadMode) -> Vec<Self> {
-        let (read, bits) = (read.on(format), 8 * format.scalar.size());
-        let signed = matches!(format.scalar, ScalarKind::I8 | ScalarKind::I16);
+        let (read, bits) = (read.on(format), 8 * format.scalar().size());
+        let signed = matches!(format.scalar(), ScalarKind::I8 | ScalarKind::I16);
         let channel = |index: usize| {
             // The last of two or of four channels is alpha, which is linear.
-            let alpha = index > 0 && index == format.channels - 1;
-            let codec = match (format.scalar, read) {
+            let alpha = index > 0 && index == format.channels() - 1;
+            let codec = match (format.scalar(), read) {
                 (ScalarKind::F16, _) => Codec::Half,
                 (ScalarKind::F32, _) => Codec::Float,
                 (ScalarKind::U32 | ScalarKind::I32, _) | (_, ReadMode::Element) => Codec::Integer,
@@ -44,7 +44,7 @@ impl Channel {
             };
             Self { codec, offset: index * bits, bits, signed }
         };
-        (0..format.channels).map(channel).collect()
+        (0..format.channels()).map(channel).collect()
     }
 
     /// The stored bits of one lane's texel, extended to 32.

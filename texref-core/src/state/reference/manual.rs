@@ -54,7 +54,7 @@ impl Reference {
                     !matches!(self.state.memory.resource, Resource::Pitched { .. }),
                     "calls to cuTexRefSetFormat() cannot follow calls to cuTexRefSetAddress2D()"
                 );
-                assert_eq!(format.compression, None, "the manual has no such format");
+                assert_eq!(format.compression(), None, "the manual has no such format");
                 (self.given_format, self.is_readable) = (Some(format), false);
             }
             // "Any previous address or CUDA array state associated with the texture reference is superseded."
