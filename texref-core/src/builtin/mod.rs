@@ -35,7 +35,7 @@ impl Program {
         let settings = [
             ("geometry", geometry(shape) as usize),
             ("rank", shape.rank()),
-            ("scalar", format.scalar as usize),
+            ("scalar", format.scalar() as usize),
             ("texel_shift", format.size().ilog2() as usize),
             ("srgb", srgb.into()),
             ("all_even", all_even.into()),
@@ -63,7 +63,7 @@ impl<T> Default for ByKind<T> {
 impl<T> ByKind<T> {
     #[inline]
     pub fn of(&self, format: Format, shape: ShapeKind) -> &OnceLock<T> {
-        &self.0[format.scalar as usize][format.channels / 2][shape as usize]
+        &self.0[format.scalar() as usize][format.channels() / 2][shape as usize]
     }
 }
 

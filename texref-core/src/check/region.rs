@@ -22,7 +22,7 @@ pub(crate) fn whole_blocks(format: Format, origin: Size, size: Size, whole: Size
         let (start, end) = (origin[index], origin[index] + size[index]);
         let aligned =
             start.is_multiple_of(BLOCK_SIDE) && (end.is_multiple_of(BLOCK_SIDE) || end == whole[index]);
-        if format.compression.is_some() && !aligned {
+        if format.compression().is_some() && !aligned {
             return Err(Error::PartialBlock { axis, start, end, format });
         }
     }

@@ -66,7 +66,7 @@ impl<'a> Area<'a> {
     pub fn explain(self, error: Error) -> Error {
         let format = self.allocation.format;
         match error {
-            _ if format.compression.is_none() => error,
+            _ if format.compression().is_none() => error,
             Error::WrongLength { value, expected, size: blocks } => {
                 Error::WrongBlockCount { value, expected, blocks, format }
             }

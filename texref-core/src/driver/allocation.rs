@@ -102,7 +102,7 @@ impl Allocation {
         // The flag does not slow sampling, and lets texref's own kernels write the array.
         let with_surfaces = ArrayPlan { usage: UsageFlags { load_store: true, ..plan.usage }, ..*plan };
         let allows_surfaces =
-            format.compression.is_none() && extent::array(&with_surfaces, context.limits()).is_ok();
+            format.compression().is_none() && extent::array(&with_surfaces, context.limits()).is_ok();
         let descriptor = array_descriptor(if allows_surfaces { &with_surfaces } else { plan });
         drop_all_due();
         context.enter()?;
