@@ -115,7 +115,7 @@ fn span<B: Block>(block: &B, decode: impl Fn(&[u8]) -> Decoded) -> [f32; 4] {
     use texref::Compression::*;
 
     // The bytes at which the indices of each part start. The first texel is given index 0, then index 1.
-    let starts: &[usize] = match B::STORED.compression.unwrap() {
+    let starts: &[usize] = match B::STORED.compression().unwrap() {
         Bc1 => &[4],
         Bc2 => &[12],
         Bc3 => &[2, 12],

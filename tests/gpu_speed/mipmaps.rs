@@ -59,14 +59,14 @@ fn decoded_channels(count: usize) -> Vec<bool> {
 
 /// Checks levels, given as their sizes and bytes.
 fn check(levels: &[([usize; 3], Vec<u8>)], format: Format, shape: ShapeKind, srgb: bool) {
-    let decoded = if srgb { decoded_channels(format.channels) } else { vec![false] };
+    let decoded = if srgb { decoded_channels(format.channels()) } else { vec![false] };
     let convert = |values: &mut [f64], curve: fn(f64) -> f64| {
         let colours = values.iter_mut().zip(decoded.iter().cycle()).filter(|&(_, &is_decoded)| is_decoded);
         colours.for_each(|(value, _)| *value = curve(*value));
     };
     for (level, pair) in levels.windows(2).enumerate() {
         let [(from, above), (to, found)] = pair else { unreachable!() };
-        let (mut means, mut stride) = (values(above, format.scalar), format.channels);
+        let (mut means, mut stride) = (values(above, format.scalar()), format.channels());
         convert(&mut means, to_linear);
         for axis in 0..3 {
             means = shrink(&means, stride, from[axis], to[axis]);
@@ -74,11 +74,11 @@ fn check(levels: &[([usize; 3], Vec<u8>)], format: Format, shape: ShapeKind, srg
         }
         convert(&mut means, to_srgb);
         let is_exact = !srgb && (0..3).all(|axis| from[axis] % to[axis] == 0 && from[axis] / to[axis] < 3);
-        let found = values(found, format.scalar);
+        let found = values(found, format.scalar());
         assert_eq!(found.len(), means.len());
         for (index, (found, mean)) in found.into_iter().zip(means).enumerate() {
             // Half a step of the type, and the error of f32 arithmetic over values of this range.
-            let is_right = match format.scalar {
+            let is_right = match format.scalar() {
                 ScalarKind::F32 => (found - mean).abs() <= 1e-6,
                 ScalarKind::F16 => (found - mean).abs() <= mean.abs() / 2048.0 + 1e-6,
                 _ if is_exact => found == mean.round_ties_even(),
@@ -95,8 +95,8 @@ fn check(levels: &[([usize; 3], Vec<u8>)], format: Format, shape: ShapeKind, srg
 }
 
 fn random_bytes(format: Format, texels: usize) -> Vec<u8> {
-    let floats = (0..texels * format.channels).map(|_| 2.0 * fastrand::f32() - 1.0);
-    match format.scalar {
+    let floats = (0..texels * format.channels()).map(|_| 2.0 * fastrand::f32() - 1.0);
+    match format.scalar() {
         ScalarKind::F32 => floats.flat_map(f32::to_ne_bytes).collect(),
         ScalarKind::F16 => floats.flat_map(|value| f16::from_f32(value).to_ne_bytes()).collect(),
         _ => noise(texels * format.size()),

@@ -29,7 +29,7 @@ impl Case {
                 let address = [AddressMode::Border, AddressMode::Border, AddressMode::Clamp];
                 let border_color = [color, color | 1 << 31, color, color];
                 let sampler = Sampler { address, read, border_color, ..Sampler::DEFAULT };
-                let (format, seed) = (Format { scalar, channels: 4, compression: None }, color.into());
+                let (format, seed) = (Format::new(scalar, 4), color.into());
                 Self::of(Descriptor { format, shape: ShapeKind::D2, sampler }, seed, &mut Dice(seed), samples)
             })
         })
@@ -64,7 +64,7 @@ impl Case {
         }
 
         let fetch = match (sampler.gather, mipmapped && !dice.one_in(8)) {
-            (true, _) if !dice.one_in(3) => Fetch::GatherChannel(dice.below(format.channels)),
+            (true, _) if !dice.one_in(3) => Fetch::GatherChannel(dice.below(format.channels())),
             (_, true) => Fetch::Level,
             (_, false) => Fetch::Plain,
         };
@@ -82,7 +82,7 @@ fn descriptor(dice: &mut Dice) -> Descriptor {
     let shape = if dice.one_in(40) { Buffer } else { arrayed };
     let scalar =
         dice.pick(&[U8, U8, U8, I8, I8, U16, U16, I16, I16, U32, I32, F16, F16, F16, F32, F32, F32, F32]);
-    let format = Format { scalar, channels: dice.pick(&[1, 2, 4]), compression: None };
+    let format = Format::new(scalar, dice.pick(&[1, 2, 4]));
     let mut sampler = Sampler::DEFAULT;
     if scalar.is_normalizable() && !dice.one_in(6) {
         sampler.read =
@@ -103,7 +103,7 @@ fn descriptor(dice: &mut Dice) -> Descriptor {
     sampler.address[..shape.rank()].fill_with(|| dice.pick(modes));
     if sampler.address.contains(&Border) && !dice.one_in(4) {
         let color = || if reads_floats { dice.color().to_bits() } else { dice.bits() as u32 };
-        sampler.border_color[..format.channels].fill_with(color);
+        sampler.border_color[..format.channels()].fill_with(color);
     }
     sampler.max_anisotropy = dice.pick(&[1, 1, 1, 2, 16]);
     sampler.seamless = shape.is_cube() && dice.one_in(2);
@@ -113,7 +113,7 @@ fn descriptor(dice: &mut Dice) -> Descriptor {
 
 /// Brings a drawn colour into the format's range, as the hardware would. So a GPU answers alike for both.
 fn border_in_range(Descriptor { format, sampler, .. }: &Descriptor) -> [u32; 4] {
-    let in_range = |value: f32| match format.scalar {
+    let in_range = |value: f32| match format.scalar() {
         ScalarKind::F16 if value.is_finite() => value.clamp(-65504.0, 65504.0),
         _ if sampler.read == ReadMode::Element => value,
         _ if value.is_nan() => 0.0,
@@ -159,8 +159,8 @@ fn size(
 
 fn texels(dice: &mut Dice, format: Format, palette: Palette, count: usize) -> Vec<u8> {
     let mut bytes = Vec::<u8>::new();
-    for _ in 0..count.min(PERIOD) * format.channels {
-        bytes.extend(&dice.channel(format.scalar, palette).to_le_bytes()[..format.scalar.size()]);
+    for _ in 0..count.min(PERIOD) * format.channels() {
+        bytes.extend(&dice.channel(format.scalar(), palette).to_le_bytes()[..format.scalar().size()]);
     }
     let mut bytes = bytes.repeat(count.div_ceil(PERIOD));
     bytes.truncate(count * format.size());

@@ -51,10 +51,10 @@ impl Case {
         let (format, read) = (self.texture.descriptor.format, self.texture.descriptor.sampler.read);
         match self.fetch {
             Fetch::GatherChannel(_) => (4, 4),
-            _ if read == ReadMode::Element && !format.scalar.is_float() => {
-                (format.channels, format.scalar.size())
+            _ if read == ReadMode::Element && !format.scalar().is_float() => {
+                (format.channels(), format.scalar().size())
             }
-            _ => (format.channels, 4),
+            _ => (format.channels(), 4),
         }
     }
 

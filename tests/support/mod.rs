@@ -73,9 +73,9 @@ pub fn size_of_extent(shape: ShapeKind, extent: &[usize]) -> [usize; 3] {
 
 /// `count` distinct texels, as far as the type has that many, none of them zero in every channel.
 pub fn distinct<T: Texel>(count: usize, salt: usize) -> Vec<T> {
-    let scalar = T::FORMAT.scalar;
+    let scalar = T::FORMAT.scalar();
     let mut bytes = Vec::<u8>::new();
-    for index in 0..count * T::FORMAT.channels {
+    for index in 0..count * T::FORMAT.channels() {
         // Odd multipliers are bijections, so values repeat only when the type runs out. Floats stay finite.
         let n = (index + salt * 1009 + 1) as u32;
         let word = match scalar {
