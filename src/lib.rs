@@ -33,178 +33,199 @@
 //! | declare | [`texture!`], [`surface!`], and the traits [`Texture`] and [`Surface`] |
 //! | set up step by step | [`TextureBuilder`], [`SurfaceBuilder`] |
 //! | launch typed kernels | [`kernels!`], and [`headers`] for your own build |
-//! | store texels | [`CudaArray`], [`CudaMipmappedArray`], [`CudaPitched`], [`DeviceSliceExt`] |
+//! | store texels | [`CudaArray`], [`CudaMipmappedArray`], [`CudaPitched`], [`DeviceSliceExt`](storage::DeviceSliceExt) |
 //! | copy | [`Texels`], [`Strided`], [`Transfer`] |
 //! | sample on the CPU | [`HostTexture`] |
 //! | keep textures, index many, use graphs | [`Owned`], [`TextureTable`], [`Untracked`] |
-//! | compress | [`Block`] |
+//! | compress | [`blocks`] |
 //! | use references | [`TextureRef`], [`SurfaceRef`] |
 //!
 //! To port C, search these pages for the driver function's name.
+//!
+//! # Generic code
+//!
+//! | Over | Bound |
+//! |---|---|
+//! | texels | [`Texel`]; to blend them, [`Filterable`] with the read mode [`AsFloat`] |
+//! | compressed blocks, which always read as floats | [`Block`] |
+//! | shapes | [`ArrayShape`] |
+//! | declarations | [`Texture`] or [`Surface`]; [`StorageFor`] for a texture's storage, and [`ValueOf`] for its values |
+//! | the other side of a copy | [`CopySource`], [`CopyTarget`] |
+//!
+//! ```
+//! # use texref::prelude::*;
+//! fn edge<T: Filterable>(texel: T, outside: T::Floats) -> texref::Result<T::Floats> {
+//!     let line = texture!(<T, D1>).set_filter_mode(Linear).set_read_mode(AsFloat);
+//!     let line = line.set_address_mode(UnnormalizedBorder).set_border_color(outside);
+//!     Ok(line.host(&[texel], [1])?.sample([0.0]))
+//! }
+//! assert_eq!(edge(1.0_f32, 2.0)?, 1.5);
+//! assert_eq!(edge([0_u8, 255], [0.0, 1.0])?, [0.0, 1.0]);
+//! # Ok::<(), texref::Error>(())
+//! ```
 
+#![cfg_attr(target_arch = "nvptx64", no_std)]
 #![forbid(unsafe_code)]
 
-pub use texref_core::*;
+mod macros;
+
+/// Items that need the driver or the standard library. The GPU target has only what declarations need.
+macro_rules! on_host {
+    ($($item:item)*) => { $(#[cfg(not(target_arch = "nvptx64"))] $item)* };
+}
+
+#[doc(no_inline)]
+pub use texref_types::half;
+pub use texref_types::{
+    AddressMode, ArrayShape, AsFloat, Block, Border, Buffer, Clamp, CoordMode, Cube, CubeLayered, D1,
+    D1Layered, D2, D2Layered, D3, Element, Face, FilterMode, Filterable, Format, Gather, Linear, LoadStore,
+    LoadStoreGather, Mirror, Normalized, NormalizedFloat, Point, ReadMode, Sampled, Shape, Srgb, Texel, Trap,
+    Unnormalized, UnnormalizedBorder, Wrap, Zero,
+};
+// Here, because errors name them by their path.
+#[doc(hidden)]
+pub use texref_types::{DeclaredSurface, DeclaredTexture, rules::kind};
+
+#[doc(no_inline)]
+pub use self::blocks::*;
+
+on_host! {
+    #[cfg(feature = "image")]
+    #[doc(no_inline)]
+    pub use texref_core::image;
+    #[cfg(feature = "ndarray")]
+    #[doc(no_inline)]
+    pub use texref_core::ndarray;
+    #[doc(no_inline)]
+    pub use texref_core::{bytemuck, cudarc};
+
+    pub use texref_core::{
+        BorderValue, CopySource, CopyTarget, CudaArray, CudaMipmappedArray, CudaPitched, Error, HostOf, HostTexture,
+        Levels, Owned, OwnedTexture, PinnedBuffer, Pitch, Result, StorageFor, Strided, Surface, SurfaceBuilder,
+        SurfaceObject, SurfaceRef, Texels, Texture, TextureBuilder, TextureFlags, TextureObject, TextureRef,
+        TextureTable, Transfer, Untracked, ValueOf, context, headers, release_caches,
+    };
+}
 
 /// What most programs need.
 pub mod prelude {
-    pub use texref_core::cudarc::driver::{
-        CudaContext, CudaFunction, CudaSlice, CudaStream, LaunchConfig, PushKernelArg as _,
+    on_host! {
+        #[doc(no_inline)]
+        pub use crate::cudarc::driver::{
+            CudaContext, CudaFunction, CudaSlice, CudaStream, LaunchConfig, PushKernelArg as _,
+        };
+        #[doc(no_inline)]
+        pub use crate::storage::{DeviceSliceExt as _, DeviceSliceMutExt as _};
+        #[doc(no_inline)]
+        pub use crate::{
+            CudaArray, CudaMipmappedArray, CudaPitched, Levels, Owned, PinnedBuffer, Pitch, Strided, Surface,
+            SurfaceRef, Texture, TextureRef, TextureTable, kernels,
+        };
+        // The methods stay in reach where a program has a `Texture` or `Surface` of its own.
+        #[doc(no_inline)]
+        pub use crate::{Surface as _, Texture as _};
+    }
+
+    #[doc(no_inline)]
+    pub use crate::blocks::*;
+    #[doc(no_inline)]
+    pub use crate::half::f16;
+    #[doc(no_inline)]
+    pub use crate::{
+        AddressMode, AsFloat, Border, Buffer, Clamp, Cube, CubeLayered, D1, D1Layered, D2, D2Layered, D3,
+        Element, Face, FilterMode, Filterable, Gather, Linear, LoadStore, LoadStoreGather, Mirror,
+        Normalized, NormalizedFloat, Point, Sampled, Srgb, Texel, Trap, Unnormalized, UnnormalizedBorder,
+        Wrap, Zero, surface, texture,
     };
-    pub use texref_core::half::f16;
-    pub use texref_core::{
-        AddressMode, AsFloat, Bc1, Bc2, Bc3, Bc4, Bc4Signed, Bc5, Bc5Signed, Bc6h, Bc6hSigned, Bc7, Border,
-        Buffer, Clamp, Cube, CubeLayered, CudaArray, CudaMipmappedArray, CudaPitched, D1, D1Layered, D2,
-        D2Layered, D3, DeviceSliceExt as _, DeviceSliceMutExt as _, Element, Face, FilterMode, Filterable,
-        Gather, Levels, Linear, LoadStore, LoadStoreGather, Mirror, Normalized, NormalizedFloat, Owned,
-        PinnedBuffer, Pitch, Point, Sampled, Srgb, Strided, Surface, SurfaceRef, Texel, Texture, TextureRef,
-        TextureTable, Trap, Unnormalized, UnnormalizedBorder, Wrap, Zero,
+}
+
+/// The compressed formats, BC1 to BC7. Each is a [`Block`], and stands where a texel type does.
+///
+/// ```no_run
+/// # use texref::prelude::*;
+/// # let (stream, file) = (texref::context(0)?.default_stream(), vec![0_u8; 16 * 25 * 13]);
+/// let blocks: &[Bc7] = bytemuck::cast_slice(&file);
+/// let array = CudaArray::<Bc7, D2>::from_slice(&stream, [100, 50], blocks)?;
+/// let albedo = texture!(<Bc7, D2>).set_read_mode(Srgb).set_array(&array).object(&stream)?;
+/// # Ok::<(), texref::Error>(())
+/// ```
+pub mod blocks {
+    pub use texref_types::{Bc1, Bc2, Bc3, Bc4, Bc4Signed, Bc5, Bc5Signed, Bc6h, Bc6hSigned, Bc7};
+}
+
+/// Textures and surfaces as plain data: what a builder ends in, what a kernel must know, and what the driver holds.
+pub mod descriptor {
+    pub use texref_types::{
+        Axis, BoundaryMode, Compression, Descriptor, Fetched, Sampler, ScalarKind, ShapeKind,
+        SurfaceSignature, TextureSignature, UsageFlags,
     };
 
-    // The methods stay in reach where a program has a `Texture` or `Surface` of its own.
-    pub use texref_core::{Surface as _, Texture as _};
+    on_host! {
+        pub use texref_core::{Resource, SamplerState};
+    }
+}
 
-    pub use crate::{kernels, surface, texture};
+/// The traits that sort texels, shapes and options into kinds, and the states of a builder.
+///
+/// They appear in signatures, and serve as bounds in code that is generic over an option.
+pub mod markers {
+    pub use texref_types::states::*;
+    pub use texref_types::{
+        Addresses, Arrayed, Axes, Boundary, Channels, Color, Coords, EveryAxis, Filter, LayeredShape,
+        MipmapFilter, Mipmapped, NoMipmaps, OptionSet, Options, PerBlock, PerTexel, Plain, Read, Scalar,
+        ShapeClass, Stored, Usage, Values,
+    };
+
+    on_host! {
+        pub use texref_core::{BuilderOf, NoMemory};
+    }
+}
+
+/// The compile-time rules. Each message is worded once, on the trait whose absence it explains.
+///
+/// You do not need to name these traits, except as bounds in generic code. No other crate can implement them.
+pub mod rules {
+    pub use texref_types::Consistent;
+    pub use texref_types::rules::*;
+
+    on_host! {
+        pub use texref_core::rules::*;
+        pub use texref_core::{
+            Destroyable, ExclusiveParameter, FlatMemory, HasAddress, HasTwin, KernelValue, RgbElement, RgbMemory, Rgba,
+            SameObject, SeenByKernels, SharedParameter,
+        };
+    }
+}
+
+on_host! {
+    /// Parts and views of storage, and the traits of what can be stored or copied.
+    pub mod storage {
+        pub use texref_core::{
+            DeviceSliceExt, DeviceSliceMutExt, MipLevel, PitchedView, Region, RegionMut, Storage, StorageOf,
+        };
+        #[cfg(feature = "image")]
+        pub use texref_core::{HostImage, ImagePixel};
+        #[cfg(feature = "ndarray")]
+        pub use texref_core::{NdDim, NdShape, NdTexel};
+    }
+
+    /// What a launch takes: a trait for each kind of parameter in [`kernels!`], and the views besides objects.
+    pub mod launch {
+        pub use texref_core::{
+            Created, DeviceHandle, Hold, InModule, Input, Kept, ObjectOf, OnLoan, Output, PitchedInput,
+            PitchedOutput, PitchedPointer, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput, SurfaceBinding,
+            TableInput, TableView, TextureBinding,
+        };
+    }
 }
 
 /// What the macros' shims and output use. Not public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use texref_core::__private::*;
     pub use texref_macros::*;
-}
+    pub use texref_types::*;
 
-/// Declares textures, or starts a [`TextureBuilder`].
-///
-/// # Declarations
-///
-/// Each names its texel type and shape, then options in braces, or `;` for the defaults. It becomes a type that
-/// implements [`Texture`]. Visibility, doc comments and `cfg` work as on any item.
-///
-/// ```
-/// use texref::prelude::*;
-///
-/// texture! {
-///     /// A CT volume, with air around it.
-///     pub Volume<f32, D3> {
-///         address_mode: UnnormalizedBorder,
-///         border_color: -1000.0,
-///         filter_mode: Linear,
-///     }
-///
-///     pub(crate) Weights<f32, Buffer>;
-/// }
-/// ```
-///
-/// | Key | Values, the default first |
-/// |---|---|
-/// | `coords` | [`Unnormalized`], [`Normalized`] |
-/// | `address_mode` | [`Clamp`], [`Wrap`], [`Mirror`], [`Border`], [`UnnormalizedBorder`]; one for all axes, or a tuple |
-/// | `filter_mode` | [`Point`], [`Linear`] |
-/// | `read_mode` | [`Element`], [`NormalizedFloat`], [`Srgb`], [`AsFloat`] |
-/// | `mipmap_filter_mode` | absent for one level; [`Point`] or [`Linear`] for a mip chain |
-/// | `border_color` | zero, or an expression of the type that a fetch returns |
-/// | `mipmap_level_bias` | `0.0`, or from -15 to 15 |
-/// | `mipmap_level_clamp` | every level, or `(min, max)` |
-/// | `max_anisotropy` | `1`, or up to 16 |
-/// | `seamless`, `gather` | `false`, `true` |
-///
-/// # Builders
-///
-/// `texture!(<T, Shape>)` gives a builder with the defaults. Its setters are the keys with `set_` in front.
-///
-/// ```no_run
-/// # use texref::prelude::*;
-/// # let stream = texref::context(0)?.default_stream();
-/// let image = CudaPitched::<u8>::zeros(&stream, [640, 480])?;
-/// let object = texture!(<u8, D2>)
-///     .set_filter_mode(Linear)
-///     .set_read_mode(NormalizedFloat)
-///     .set_address_2d(&image)
-///     .object(&stream)?;
-/// # Ok::<(), texref::Error>(())
-/// ```
-#[macro_export]
-macro_rules! texture {
-    ($($input:tt)*) => { $crate::__private::texture! { $crate $($input)* } };
-}
-
-/// Declares surfaces, or starts a [`SurfaceBuilder`], in the forms that [`texture!`] has.
-///
-/// The one key is `boundary`: [`Trap`] (the default), [`Clamp`] or [`Zero`].
-///
-/// ```no_run
-/// use texref::prelude::*;
-///
-/// surface! {
-///     pub Canvas<[u8; 4], D2>;
-///     pub Field<f32, D3> { boundary: Zero }
-/// }
-///
-/// # let stream = texref::context(0)?.default_stream();
-/// let mut array = CudaArray::<f32, D2, LoadStore>::zeros(&stream, [640, 480])?;
-/// let object = surface!(<f32, D2>).set_array(&mut array).object(&stream)?;
-/// # Ok::<(), texref::Error>(())
-/// ```
-#[macro_export]
-macro_rules! surface {
-    ($($input:tt)*) => { $crate::__private::surface! { $crate $($input)* } };
-}
-
-/// Declares a module of kernels, with a typed launch for each.
-///
-/// ```no_run
-/// use texref::prelude::*;
-///
-/// texture! { pub Photo<[u8; 4], D2> { coords: Normalized, filter_mode: Linear, read_mode: NormalizedFloat } }
-/// surface! { pub Canvas<[u8; 4], D2>; }
-///
-/// kernels! {
-///     pub Warp from "tests/kernels/warp.cu" {
-///         fn rotate(src: &Photo, dst: &mut Canvas, angle: f32);
-///     }
-/// }
-///
-/// # fn run(cfg: LaunchConfig, pixels: &[[u8; 4]], [w, h]: [usize; 2]) -> texref::Result<()> {
-/// let ctx = texref::context(0)?;
-/// let (stream, warp) = (ctx.default_stream(), Warp::load(&ctx)?);
-/// let input = CudaArray::<[u8; 4], D2>::from_slice(&stream, [w, h], pixels)?;
-/// let mut output = CudaArray::<[u8; 4], D2, LoadStore>::zeros(&stream, [w, h])?;
-/// unsafe { warp.rotate(&stream, cfg, &input, &mut output, 0.5) }?;
-/// # Ok(()) }
-/// ```
-///
-/// # Sources
-///
-/// A path starts at the crate's root, or is `concat!(env!("OUT_DIR"), "/file.ptx")`. The file becomes part of the
-/// program, and editing it rebuilds the crate.
-///
-/// | Source | Checked against the signatures | Constructors |
-/// |---|---|---|
-/// | `from "file.ptx"` | by `cargo check` | `load`, which needs only the driver |
-/// | `from "file.cu"` | at load | `load` and `load_with`, which need NVRTC; `compile` checks with no GPU |
-/// | none | only by name, at load | `from_module`, which the others have too |
-///
-/// A `.cu` file sees both [`headers`], and each declaration in its signatures as a type of the same name.
-///
-/// # Parameters
-///
-/// | Written | The kernel takes | The launch takes |
-/// |---|---|---|
-/// | `&Photo` | `Photo` or `cudaTextureObject_t` | storage or an object: [`Input`] |
-/// | `&mut Canvas` | `Canvas` or `cudaSurfaceObject_t` | an array or an object: [`Output`] |
-/// | `&TextureTable<Photo>` | `texref::Table<Photo>` | a [`TextureTable`]: [`TableInput`] |
-/// | `#[reference]`, then either | nothing: it uses the module's global of that name | storage, which is bound |
-/// | `&[T]`, `&mut [T]` | a pointer | a device slice: [`SliceInput`], [`SliceOutput`] |
-/// | `&CudaPitched<T>` | `texref::Pitched<const T>` | pitched memory: [`PitchedInput`] |
-/// | `&mut CudaPitched<T>` | `texref::Pitched<T>` | the same: [`PitchedOutput`] |
-/// | any `DeviceRepr` type | that value | that value |
-///
-/// `#[link_name = "…"]` gives a kernel's or a reference's name in the module. Doc comments and `cfg` work on modules
-/// and kernels. `module()` and, for a kernel `rotate`, `rotate_function()` give cudarc's handles.
-///
-/// A launch is ordered after conflicting uses of its memory on other streams, and threads may share a module.
-#[macro_export]
-macro_rules! kernels {
-    ($($input:tt)*) => { $crate::__private::kernels! { $crate $($input)* } };
+    on_host! {
+        pub use texref_core::__private::*;
+    }
 }

@@ -5,8 +5,7 @@ use std::fmt;
 use cudarc::driver::DriverError;
 use cudarc::driver::sys::CUresult;
 use cudarc::nvrtc::sys::nvrtcResult;
-
-use crate::vocabulary::{Axis, Format, ReadMode, ShapeKind};
+use texref_types::{Axis, Format, OptionError, ReadMode, ShapeKind};
 
 /// A result with texref's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -343,6 +342,20 @@ impl Error {
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+#[doc(hidden)]
+impl From<OptionError> for Error {
+    #[inline]
+    fn from(error: OptionError) -> Self {
+        match error {
+            OptionError::OutOfRange { option, value, min, max } => {
+                Self::OptionOutOfRange { option, value, min, max }
+            }
+            OptionError::Border { channel, value, rule } => Self::BorderOutOfRange { channel, value, rule },
+            OptionError::ReversedLevelClamp { min, max } => Self::ReversedLevelClamp { min, max },
+        }
     }
 }
 

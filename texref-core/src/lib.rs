@@ -15,14 +15,10 @@ mod check;
 mod copy;
 #[forbid(unsafe_code)]
 mod declaration;
-#[forbid(unsafe_code)]
-mod descriptor;
 #[allow(unsafe_code)]
 mod driver;
 #[forbid(unsafe_code)]
 mod error;
-#[forbid(unsafe_code)]
-mod host;
 #[cfg(any(feature = "image", feature = "ndarray"))]
 #[forbid(unsafe_code)]
 mod interop;
@@ -31,7 +27,11 @@ mod kernel;
 #[forbid(unsafe_code)]
 mod owned;
 #[forbid(unsafe_code)]
+mod plan;
+#[forbid(unsafe_code)]
 pub mod rules;
+#[forbid(unsafe_code)]
+mod sealed;
 #[forbid(unsafe_code)]
 mod state;
 #[forbid(unsafe_code)]
@@ -39,9 +39,9 @@ mod storage;
 #[forbid(unsafe_code)]
 mod thread_safety;
 #[forbid(unsafe_code)]
-mod view;
+mod twin;
 #[forbid(unsafe_code)]
-mod vocabulary;
+mod view;
 
 pub use bytemuck;
 pub use cudarc;
@@ -50,50 +50,43 @@ pub use half;
 pub use image;
 #[cfg(feature = "ndarray")]
 pub use ndarray;
+pub use texref_types::*;
 
-pub use self::builder::*;
+pub use self::builder::surface::SurfaceBuilder;
+pub use self::builder::texture::TextureBuilder;
 pub use self::copy::{
     CopySource, CopyTarget, FlatMemory, PinnedBuffer, RgbElement, RgbMemory, Rgba, Strided, Transfer,
 };
-pub use self::declaration::*;
-pub use self::descriptor::*;
-pub use self::driver::DeviceHandle;
+pub use self::declaration::surface::{HasTwin, Surface};
+pub use self::declaration::texture::*;
+pub use self::driver::arguments::{HasAddress, SeenByKernels};
 pub use self::driver::context::{context, release_caches};
 pub use self::driver::untracked::Untracked;
 pub use self::error::{Error, Result};
-pub use self::host::HostTexture;
-#[cfg(any(feature = "image", feature = "ndarray"))]
-pub use self::interop::*;
+pub use self::kernel::rules::{ExclusiveParameter, KernelValue, SameObject, SharedParameter};
 pub use self::kernel::{
     Input, Output, PitchedInput, PitchedOutput, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput,
     TableInput, headers,
 };
 pub use self::owned::*;
+pub use self::rules::order::NoMemory;
 pub use self::state::texture::{Resource, SamplerState, TextureFlags};
 pub use self::storage::*;
+#[cfg(feature = "image")]
+pub use self::twin::images::{HostImage, ImagePixel};
+#[cfg(feature = "ndarray")]
+pub use self::twin::ndarrays::{NdDim, NdShape, NdTexel};
+pub use self::twin::texture::HostTexture;
 pub use self::view::*;
-pub use self::vocabulary::*;
 
-mod sealed {
-    /// Keeps other crates from implementing a trait whose implementations texref relies on.
-    #[diagnostic::on_unimplemented(
-        message = "only texref's own types can implement this trait",
-        label = "texref relies on each implementation to read the right texels"
-    )]
-    pub trait Sealed {
-        /// Rules out `dyn Theirs` for another crate's subtrait, which would be a sealed type of that crate's own.
-        const NO_TRAIT_OBJECTS: () = ();
-    }
-}
-use sealed::Sealed;
+use texref_types as vocabulary;
+
+use self::sealed::Sealed;
 
 /// What the macros' output uses. Not public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::check::options::{
-        anisotropy_refusal, border_color_refusal, level_bias_refusal, level_clamp_refusal,
-    };
-    #[cfg(feature = "__untyped")]
-    pub use crate::host::untyped;
     pub use crate::kernel::expansion::*;
+    #[cfg(feature = "__untyped")]
+    pub use crate::kernel::untyped;
 }

@@ -1,6 +1,6 @@
 //! The macros behind the `texref` crate. Depend on that one.
 //!
-//! They know only grammar. The rules are traits in `texref-core`, which the compiler checks at the user's tokens.
+//! They know only grammar. The rules are traits in `texref-types`, which the compiler checks at the user's tokens.
 //! Each macro takes `$crate` as its first token, so that it survives a renamed dependency.
 
 mod attributes;
@@ -10,12 +10,18 @@ mod kernels;
 mod stub;
 mod suggest;
 
-use proc_macro::TokenStream;
+use proc_macro::{Literal, TokenStream, TokenTree};
 
 /// Implements `texref::texture!`.
 #[proc_macro]
 pub fn texture(input: TokenStream) -> TokenStream {
     declare::expand(&declare::TEXTURE, input.into()).into()
+}
+
+/// The table of keys in the docs of `texref::texture!`, as a string.
+#[proc_macro]
+pub fn texture_keys(_: TokenStream) -> TokenStream {
+    TokenTree::from(Literal::string(&declare::TEXTURE.table())).into()
 }
 
 /// Implements `texref::surface!`.

@@ -6,7 +6,17 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::lexer::{Token, Tokens, is_name, rest_of_line, until};
-use crate::module::Slot;
+
+/// A parameter or a reference.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot<'a> {
+    pub name: &'a str,
+    /// The directive, such as `.u64` or `.texref`.
+    pub ty: &'a str,
+    /// Absent for an opaque type, or a length that is not a plain number.
+    pub bytes: Option<usize>,
+    pub line: u32,
+}
 
 /// Where a 64-bit value entered a function.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,14 +27,14 @@ pub(crate) enum Origin<'a> {
 }
 
 /// A file's number and a line, from debug information.
-pub(crate) type Source<'a> = (&'a str, &'a str);
+pub(crate) type SourceLine<'a> = (&'a str, &'a str);
 
 /// An instruction.
 #[derive(Clone, Copy)]
 pub(crate) struct Site<'a> {
     pub opcode: &'a str,
     pub line: u32,
-    pub source: Option<Source<'a>>,
+    pub source: Option<SourceLine<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +54,7 @@ pub(crate) struct Body<'a> {
     pub references: BTreeMap<&'a str, Site<'a>>,
     pub callees: Vec<&'a str>,
     /// Where its source starts.
-    pub source: Option<Source<'a>>,
+    pub source: Option<SourceLine<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -116,7 +126,7 @@ impl<'a> Body<'a> {
 }
 
 /// Reads a `.loc`, keeping to the file that the function starts in: a line of an inlined header helps nobody.
-fn own_line<'a>(current: Option<Source<'a>>, words: &[&'a str]) -> Option<Source<'a>> {
+fn own_line<'a>(current: Option<SourceLine<'a>>, words: &[&'a str]) -> Option<SourceLine<'a>> {
     let inlined_at =
         words.iter().position(|&word| word == "inlined_at").map_or(&[][..], |at| &words[at + 1..]);
     let own = |words: &[&'a str]| match *words {

@@ -1,5 +1,7 @@
 //! Compares a parameter's declared type with what the kernel does to it.
 
+use texref_types::{BoundaryMode, DeviceHandle, Fetched, ShapeKind};
+
 use crate::message::Message;
 
 /// What Rust passes for a parameter.
@@ -8,20 +10,20 @@ pub enum Declared {
     /// A texture object or reference.
     Texture {
         /// Its shape.
-        geometry: Geometry,
+        geometry: ShapeKind,
         /// What a fetch gives.
-        reads: Reads,
+        reads: Fetched,
         /// Whether it may be gathered from.
         gather: bool,
     },
     /// A surface object or reference.
     Surface {
         /// Its shape.
-        geometry: Geometry,
+        geometry: ShapeKind,
         /// The size of a texel.
         bytes: usize,
         /// What an access outside it does.
-        boundary: Boundary,
+        boundary: BoundaryMode,
     },
     /// A device slice.
     Pointer,
@@ -34,42 +36,6 @@ pub enum Declared {
         /// Whether it is a float, if it is known to be a number.
         is_float: Option<bool>,
     },
-}
-
-/// A shape, named as in a declaration.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub enum Geometry {
-    Buffer,
-    D1,
-    D2,
-    D3,
-    D1Layered,
-    D2Layered,
-    Cube,
-    CubeLayered,
-}
-
-/// What a texture's fetch gives.
-#[derive(Clone, Copy, Debug)]
-pub enum Reads {
-    /// Floats, from float texels.
-    Floats,
-    /// Floats, from integer texels.
-    NormalizedFloats,
-    /// Signed integers.
-    Signed,
-    /// Unsigned integers.
-    Unsigned,
-}
-
-/// A surface's boundary mode, named as in a declaration.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub enum Boundary {
-    Trap,
-    Clamp,
-    Zero,
 }
 
 /// How a kernel takes and uses one parameter.
@@ -91,24 +57,6 @@ pub struct Usage<'a> {
     /// The opcode and place of each kind of instruction that uses it.
     pub accesses: &'a [(&'a str, &'a str)],
 }
-
-/// Each shape's name, its qualifier in a fetch, and its qualifier in a surface access, where faces are layers.
-const GEOMETRIES: [(&str, &str, &str); 8] = [
-    ("Buffer", "1d", ""),
-    ("D1", "1d", "1d"),
-    ("D2", "2d", "2d"),
-    ("D3", "3d", "3d"),
-    ("D1Layered", "a1d", "a1d"),
-    ("D2Layered", "a2d", "a2d"),
-    ("Cube", "cube", "a2d"),
-    ("CubeLayered", "acube", "a2d"),
-];
-
-/// A plain handle, and the type that `texref.cuh` takes.
-pub(crate) const HANDLE_BYTES: [usize; 2] = [8, 32];
-
-/// The size of `texref::Pitched`.
-const PITCHED_BYTES: usize = 24;
 
 const EITHER_SIDE: &str = "change the kernel or the declaration";
 const ORDER: &str = "list the kernel's parameters in its order, with its types";
@@ -159,14 +107,14 @@ impl Usage<'_> {
                 (self.start(&["is ", declared.noun(), ", but the kernel takes a float"]), ORDER)
             }
             (Declared::Value { .. }, _) | (_, None) => return None,
-            (Declared::Pitched, Some(PITCHED_BYTES)) => return None,
-            (Declared::Pitched, Some(bytes)) if bytes == HANDLE_BYTES[0] => (
+            (Declared::Pitched, Some(DeviceHandle::PITCHED_BYTES)) => return None,
+            (Declared::Pitched, Some(DeviceHandle::RAW_BYTES)) => (
                 self.start(&["has padded rows, but the kernel takes a pointer without their pitch"]),
                 "take a `texref::Pitched`, or declare a slice and pass the image's pointer and pitch",
             ),
-            (_, Some(bytes)) if bytes == HANDLE_BYTES[0] => return None,
+            (_, Some(DeviceHandle::RAW_BYTES)) => return None,
             (Declared::Texture { .. } | Declared::Surface { .. }, Some(bytes))
-                if bytes == HANDLE_BYTES[1] =>
+                if bytes == size_of::<DeviceHandle>() =>
             {
                 return None;
             }
@@ -207,22 +155,24 @@ impl Usage<'_> {
 
     const fn check_fetch(
         &self,
-        geometry: Geometry,
-        reads: Reads,
+        shape: ShapeKind,
+        reads: Fetched,
         gather: bool,
         opcode: &str,
     ) -> Option<(Message, &'static str)> {
         // The opcode ends in the result's type and the coordinates' type.
         let (front, coordinates) = split_last(opcode.as_bytes());
         let result = split_last(front).1;
-        let seen =
-            if has(opcode, "1d") && equal(coordinates, b"s32") { Some(0) } else { find_geometry(opcode) };
+        let seen = if has(opcode, "1d") && equal(coordinates, b"s32") {
+            Some(ShapeKind::Buffer)
+        } else {
+            find_shape(opcode)
+        };
         if let Some(seen) = seen
-            && seen != geometry as usize
+            && seen as usize != shape as usize
         {
-            let (declared, seen) = (GEOMETRIES[geometry as usize].0, GEOMETRIES[seen].0);
             return Some((
-                self.start(&["is ", declared, ", but the kernel fetches from it as ", seen]),
+                self.start(&["is ", shape.name(), ", but the kernel fetches from it as ", seen.name()]),
                 EITHER_SIDE,
             ));
         }
@@ -231,36 +181,36 @@ impl Usage<'_> {
             return Some((message, "add `gather: true` to the declaration"));
         }
         let expected = match result {
-            b"f32" | b"f16" | b"f16x2" => Reads::Floats,
-            b"s32" => Reads::Signed,
-            b"u32" => Reads::Unsigned,
+            b"f32" | b"f16" | b"f16x2" => Fetched::Float,
+            b"s32" => Fetched::Signed,
+            b"u32" => Fetched::Unsigned,
             _ => return None,
         };
         let fix = match (reads, expected) {
-            (Reads::NormalizedFloats, _) if self.untyped_normalized => return None,
-            _ if equal(reads.noun().as_bytes(), expected.noun().as_bytes()) => return None,
-            (Reads::Signed | Reads::Unsigned, Reads::Floats) => {
+            (Fetched::Scaled, _) if self.untyped_normalized => return None,
+            _ if equal(noun(reads).as_bytes(), noun(expected).as_bytes()) => return None,
+            (Fetched::Signed | Fetched::Unsigned, Fetched::Float) => {
                 "fetch the texel's own type, or declare `read_mode: NormalizedFloat` on 8- or 16-bit texels"
             }
-            (Reads::NormalizedFloats, _) => "fetch floats, or declare `read_mode: Element`",
+            (Fetched::Scaled, _) => "fetch floats, or declare `read_mode: Element`",
             _ => EITHER_SIDE,
         };
-        Some((self.start(&["reads ", reads.noun(), ", but the kernel fetches ", expected.noun()]), fix))
+        Some((self.start(&["reads ", noun(reads), ", but the kernel fetches ", noun(expected)]), fix))
     }
 
     const fn check_transfer(
         &self,
-        geometry: Geometry,
+        shape: ShapeKind,
         bytes: usize,
-        boundary: Boundary,
+        boundary: BoundaryMode,
         opcode: &str,
     ) -> Option<(Message, &'static str)> {
-        let (declared, _, qualifier) = GEOMETRIES[geometry as usize];
-        if let Some(seen) = find_geometry(opcode)
-            && !has(opcode, qualifier)
+        // To a surface, faces are layers.
+        let accessed = if shape.is_cube() { ShapeKind::D2Layered } else { shape };
+        if let Some(seen) = find_shape(opcode)
+            && !has(opcode, accessed.ptx_geometry())
         {
-            let message =
-                self.start(&["is ", declared, ", but the kernel accesses it as ", GEOMETRIES[seen].0]);
+            let message = self.start(&["is ", shape.name(), ", but the kernel accesses it as ", seen.name()]);
             return Some((message, EITHER_SIDE));
         }
         if let Some(moved) = moved_bytes(opcode)
@@ -271,9 +221,9 @@ impl Usage<'_> {
         }
         // Only the instruction has a boundary. A kernel may be more lenient than the default, but not break a promise.
         let (name, qualifier) = match boundary {
-            Boundary::Trap => return None,
-            Boundary::Clamp => ("Clamp", "clamp"),
-            Boundary::Zero => ("Zero", "zero"),
+            BoundaryMode::Trap => return None,
+            BoundaryMode::Clamp => ("Clamp", "clamp"),
+            BoundaryMode::Zero => ("Zero", "zero"),
         };
         if has(opcode, qualifier) {
             return None;
@@ -294,24 +244,22 @@ impl Declared {
     }
 }
 
-impl Reads {
-    const fn noun(self) -> &'static str {
-        match self {
-            Self::Floats | Self::NormalizedFloats => "floats",
-            Self::Signed => "signed integers",
-            Self::Unsigned => "unsigned integers",
-        }
+const fn noun(fetched: Fetched) -> &'static str {
+    match fetched {
+        Fetched::Float | Fetched::Scaled => "floats",
+        Fetched::Signed => "signed integers",
+        Fetched::Unsigned => "unsigned integers",
     }
 }
 
-/// The first shape of an array whose qualifier `opcode` has, as an index into [`GEOMETRIES`].
-const fn find_geometry(opcode: &str) -> Option<usize> {
-    let mut index = Geometry::D1 as usize;
-    while index < GEOMETRIES.len() {
-        if has(opcode, GEOMETRIES[index].1) {
-            return Some(index);
+/// The first shape whose qualifier `opcode` has.
+const fn find_shape(opcode: &str) -> Option<ShapeKind> {
+    let mut shapes = ShapeKind::ALL;
+    while let [shape, rest @ ..] = shapes {
+        if has(opcode, shape.ptx_geometry()) {
+            return Some(*shape);
         }
-        index += 1;
+        shapes = rest;
     }
     None
 }

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::body::{Origin, Use};
-use crate::declared::{Declared, HANDLE_BYTES, Usage};
+use texref_types::DeviceHandle;
+
+use crate::body::{Origin, Slot, Use};
+use crate::declared::{Declared, Usage};
 use crate::mangled::is_mangled;
 use crate::message::Message;
-use crate::module::{Function, Module, Slot};
+use crate::module::{Function, Module};
 
 /// A parameter of a kernel's Rust signature.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +47,7 @@ pub struct Evidence {
 impl Evidence {
     /// Whether the kernel takes the whole of `texref.cuh`'s type, and so adds a misaligned `Buffer`'s offset.
     pub fn takes_whole_handle(&self) -> bool {
-        self.bytes == Some(HANDLE_BYTES[1])
+        self.bytes == Some(size_of::<DeviceHandle>())
     }
 
     /// See [`Usage::check`].

@@ -21,12 +21,13 @@ mod mangled;
 mod message;
 mod module;
 
-pub use declared::{Boundary, Declared, Geometry, Reads, Usage};
+pub use declared::{Declared, Usage};
 pub use file::{MAX_BYTES, ReadError, read};
 pub use inspect::{Evidence, Mismatch, Parameter};
 pub use mangled::source_name;
 pub use message::Message;
 pub use module::{Module, NotPtx};
+pub use texref_types::{BoundaryMode, Fetched, ShapeKind};
 
 /// Whether `text` is an identifier, and so stays a name in CUDA source and in a driver call. Mangled C++ names are.
 pub fn is_symbol(text: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::body::{Body, Source};
+use crate::body::{Body, Slot, SourceLine};
 use crate::lexer::{Lexer, Token, Tokens, is_name, rest_of_line, until};
 
 /// A parsed PTX module.
@@ -29,17 +29,6 @@ pub(crate) struct Function<'a> {
     pub line: u32,
     pub parameters: Vec<Slot<'a>>,
     pub body: Body<'a>,
-}
-
-/// A parameter or a reference.
-#[derive(Clone, Copy)]
-pub(crate) struct Slot<'a> {
-    pub name: &'a str,
-    /// The directive, such as `.u64` or `.texref`.
-    pub ty: &'a str,
-    /// Absent for an opaque type, or a length that is not a plain number.
-    pub bytes: Option<usize>,
-    pub line: u32,
 }
 
 impl<'a> Module<'a> {
@@ -130,7 +119,7 @@ impl<'a> Module<'a> {
     }
 
     /// Where a line of the PTX is, for a message, with its source line if there is debug information.
-    pub(crate) fn place(&self, line: u32, source: Option<Source<'_>>) -> String {
+    pub(crate) fn place(&self, line: u32, source: Option<SourceLine<'_>>) -> String {
         let name = self.name;
         match (source.and_then(|(file, line)| Some((self.files.get(file)?, line))), self.generated) {
             // NVRTC puts the current folder in front of the name that it was given.

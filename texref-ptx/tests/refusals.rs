@@ -1,21 +1,21 @@
 //! Each refusal, on PTX that NVRTC wrote, beside the signature that is accepted.
 
-use texref_ptx::{Boundary, Declared, Geometry, Module, Parameter, Reads};
+use texref_ptx::{BoundaryMode, Declared, Fetched, Module, Parameter, ShapeKind};
 
 const SAMPLE: &str = include_str!("sample.ptx");
 
 const FLOAT: Declared = Declared::Value { bytes: 4, is_float: Some(true) };
 const INTEGER: Declared = Declared::Value { bytes: 4, is_float: Some(false) };
 const POINTER: Declared = Declared::Pointer;
-const PHOTO: Declared = texture(Geometry::D2, Reads::NormalizedFloats);
-const VOLUME: Declared = texture(Geometry::D3, Reads::Floats);
-const CANVAS: Declared = surface(Geometry::D2, 4, Boundary::Trap);
+const PHOTO: Declared = texture(ShapeKind::D2, Fetched::Scaled);
+const VOLUME: Declared = texture(ShapeKind::D3, Fetched::Float);
+const CANVAS: Declared = surface(ShapeKind::D2, 4, BoundaryMode::Trap);
 
-const fn texture(geometry: Geometry, reads: Reads) -> Declared {
+const fn texture(geometry: ShapeKind, reads: Fetched) -> Declared {
     Declared::Texture { geometry, reads, gather: false }
 }
 
-const fn surface(geometry: Geometry, bytes: usize, boundary: Boundary) -> Declared {
+const fn surface(geometry: ShapeKind, bytes: usize, boundary: BoundaryMode) -> Declared {
     Declared::Surface { geometry, bytes, boundary }
 }
 
@@ -57,11 +57,11 @@ fn right_signatures_are_accepted() {
     assert_eq!(references(PHOTO, CANVAS), Ok(()));
     assert_eq!(through_call(SAMPLE, [VOLUME, POINTER, INTEGER]), Ok(()));
     assert_eq!(
-        check("indexed", &[("t", texture(Geometry::Buffer, Reads::Unsigned)), ("out", POINTER)]),
+        check("indexed", &[("t", texture(ShapeKind::Buffer, Fetched::Unsigned)), ("out", POINTER)]),
         Ok(())
     );
-    for geometry in [Geometry::D2Layered, Geometry::Cube, Geometry::CubeLayered] {
-        assert_eq!(check("layered", &[("s", surface(geometry, 4, Boundary::Trap))]), Ok(()));
+    for geometry in [ShapeKind::D2Layered, ShapeKind::Cube, ShapeKind::CubeLayered] {
+        assert_eq!(check("layered", &[("s", surface(geometry, 4, BoundaryMode::Trap))]), Ok(()));
     }
     assert_eq!(check("_Z7mangledv", &[]), Ok(()));
 }
@@ -75,9 +75,9 @@ fn a_called_function_may_serve_handles_of_several_shapes() {
          .entry calls(.param .u64 t) {{ ld.param.u64 %h, [t]; st.param.b64 [q], %h; call look, (q); }}\n\
          .entry other() {{ call look, (q); }}"
     );
-    let check = |kernel, geometry| check_in(&ptx, kernel, &[("t", texture(geometry, Reads::Floats))]);
-    assert_eq!([check("calls", Geometry::D2), check("calls", Geometry::D3)], [Ok(()), Ok(())]);
-    assert!(check("calls", Geometry::Cube).is_err() && check("itself", Geometry::D2).is_err());
+    let check = |kernel, geometry| check_in(&ptx, kernel, &[("t", texture(geometry, Fetched::Float))]);
+    assert_eq!([check("calls", ShapeKind::D2), check("calls", ShapeKind::D3)], [Ok(()), Ok(())]);
+    assert!(check("calls", ShapeKind::Cube).is_err() && check("itself", ShapeKind::D2).is_err());
 }
 
 #[test]
@@ -148,25 +148,25 @@ fn swapped_parameters_of_one_size_are_refused() {
 
 #[test]
 fn a_fetch_of_another_geometry_is_refused() {
-    let image = texture(Geometry::D2, Reads::Floats);
+    let image = texture(ShapeKind::D2, Fetched::Float);
     assert_refused(
         through_call(SAMPLE, [image, POINTER, INTEGER]),
         "is D2, but the kernel fetches from it as D3",
         "tex.3d",
     );
-    let buffer = texture(Geometry::Buffer, Reads::NormalizedFloats);
+    let buffer = texture(ShapeKind::Buffer, Fetched::Scaled);
     assert_refused(references(buffer, CANVAS), "is Buffer, but the kernel fetches from it as D2", "tex.2d");
-    let array = [("t", texture(Geometry::D1, Reads::Unsigned)), ("out", POINTER)];
+    let array = [("t", texture(ShapeKind::D1, Fetched::Unsigned)), ("out", POINTER)];
     assert_refused(check("indexed", &array), "is D1, but the kernel fetches from it as Buffer", "tex.1d");
     assert_refused(check("layered", &[("s", CANVAS)]), "accesses it as D2Layered", "sust.b.a2d");
 }
 
 #[test]
 fn a_fetch_of_another_type_is_refused() {
-    let bytes = texture(Geometry::D3, Reads::Unsigned);
+    let bytes = texture(ShapeKind::D3, Fetched::Unsigned);
     assert_refused(through_call(SAMPLE, [bytes, POINTER, INTEGER]), "read_mode: NormalizedFloat", "tex.3d");
-    for reads in [Reads::Floats, Reads::NormalizedFloats, Reads::Signed] {
-        let signature = [("t", texture(Geometry::Buffer, reads)), ("out", POINTER)];
+    for reads in [Fetched::Float, Fetched::Scaled, Fetched::Signed] {
+        let signature = [("t", texture(ShapeKind::Buffer, reads)), ("out", POINTER)];
         assert_refused(check("indexed", &signature), "the kernel fetches unsigned integers", "tex.1d");
     }
 }
@@ -182,7 +182,7 @@ fn only_cuda_11_may_type_a_normalized_fetch_as_integers() {
 #[test]
 fn a_gather_needs_its_option() {
     let with = |gather| {
-        let image = Declared::Texture { geometry: Geometry::D2, reads: Reads::Floats, gather };
+        let image = Declared::Texture { geometry: ShapeKind::D2, reads: Fetched::Float, gather };
         check("gathered", &[("image", image), ("out", POINTER)])
     };
     assert_eq!(with(true), Ok(()));
@@ -191,14 +191,14 @@ fn a_gather_needs_its_option() {
 
 #[test]
 fn a_surface_keeps_its_texel_size_and_boundary() {
-    let wide = surface(Geometry::D2, 8, Boundary::Trap);
+    let wide = surface(ShapeKind::D2, 8, BoundaryMode::Trap);
     assert_refused(
         references(PHOTO, wide),
         "texels of 8 bytes, but the kernel accesses 4 bytes",
         "sust.b.2d",
     );
     assert_refused(
-        references(PHOTO, surface(Geometry::D2, 4, Boundary::Zero)),
+        references(PHOTO, surface(ShapeKind::D2, 4, BoundaryMode::Zero)),
         "the boundary Zero",
         "sust.b.2d",
     );

@@ -3,10 +3,10 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use texref_ptx::{Declared, Geometry, MAX_BYTES, Module, Parameter, ReadError, Reads, read};
+use texref_ptx::{Declared, Fetched, MAX_BYTES, Module, Parameter, ReadError, ShapeKind, read};
 
 const SAMPLE: &str = include_str!("sample.ptx");
-const VOLUME: Declared = Declared::Texture { geometry: Geometry::D3, reads: Reads::Floats, gather: false };
+const VOLUME: Declared = Declared::Texture { geometry: ShapeKind::D3, reads: Fetched::Float, gather: false };
 const OBJECT: Parameter<'_> = Parameter { name: "object", ty: "T", reference: None };
 
 fn damage(random: &mut fastrand::Rng) -> String {

@@ -8,7 +8,7 @@ impl texref::DeclaredSurface for Canvas {
     type Shape = D2;
     type Boundary = Trap;
 
-    const SIGNATURE: texref::SurfaceSignature = Other::SIGNATURE;
+    const SIGNATURE: texref::descriptor::SurfaceSignature = Other::SIGNATURE;
 }
 
 surface! { Other<f32, D3>; }

@@ -9,7 +9,7 @@ impl Surface for Canvas {
     type Shape = D2;
     type Boundary = Trap;
 
-    const SIGNATURE: texref::SurfaceSignature = Other::SIGNATURE;
+    const SIGNATURE: texref::descriptor::SurfaceSignature = Other::SIGNATURE;
 }
 
 surface! { Other<f32, D3>; }

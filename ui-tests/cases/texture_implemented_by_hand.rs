@@ -11,16 +11,14 @@ impl Texture for Photo {
     type Address = Clamp;
     type Filter = Point;
     type Read = Element;
-    type Mipmaps = texref::NoMipmaps;
-    type BorderColor = texref::Unset;
-    type LevelOptions = texref::Unset;
-    type Anisotropy = texref::Unset;
-    type Seamless = texref::Unset;
-    type Gather = texref::Unset;
+    type Mipmaps = texref::markers::NoMipmaps;
+    type Seamless = texref::markers::Unset;
+    type Gather = texref::markers::Unset;
+    type Declared = Plain;
 
-    const SIGNATURE: texref::TextureSignature = Other::SIGNATURE;
+    const SIGNATURE: texref::descriptor::TextureSignature = Other::SIGNATURE;
 }
 
-texture! { Other<f32, D3>; }
+texture! { Plain<u8, D2>; Other<f32, D3>; }
 
 fn main() {}

@@ -3,7 +3,7 @@ use texref::prelude::*;
 
 struct Photo;
 
-fn shape<D: Texture>() -> texref::ShapeKind {
+fn shape<D: Texture>() -> texref::descriptor::ShapeKind {
     D::SIGNATURE.shape
 }
 

@@ -4,8 +4,9 @@ mod scratch;
 
 use self::scratch::Scratch;
 
-const PREAMBLE: &str = "use texref::{*, __private::*, rules::*};\npub struct Mine(String);\nfn main() {}\n";
-const KIND: &str = "const KIND: Kind = Kind::shared::<[u8]>();";
+const PREAMBLE: &str =
+    "use texref::{*, __private::*, launch::*, rules::*};\npub struct Mine(String);\nfn main() {}\n";
+const KIND: &str = "const KIND: Kind = shared_kind::<[u8]>();";
 const CLOSED_KIND: &str = "const KIND: Closed<Kind> = <[u8] as SharedParameter>::KIND;";
 
 #[test]

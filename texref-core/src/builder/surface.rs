@@ -4,14 +4,15 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
+use texref_types::{ArrayShape, Boundary, SurfaceSignature, Texel, Trap};
 
-use super::NoMemory;
-use crate::rules::{HasMemory, MemoryIsOpen, SurfaceStorage};
+use super::alias::surface_alias;
+use crate::error::Result;
+use crate::rules::order::{HasMemory, MemoryIsOpen, NoMemory};
+use crate::rules::surface::SurfaceStorage;
 use crate::view::{SurfaceBinding, SurfaceObject, SurfaceRef};
-use crate::vocabulary::{ArrayShape, Boundary, Texel, Trap};
-use crate::{Result, SurfaceSignature};
 
-/// Sets up a surface of texels `T` and shape `S`: [`set_array`](Self::set_array), then [`object`](Self::object) or
+/// Sets up a surface: [`set_array`](Self::set_array), then [`object`](Self::object) or
 /// [`bind`](Self::bind). Get one from `surface!(<T, Shape>)`, or from a declaration's
 /// [`builder`](crate::Surface::builder).
 ///
@@ -24,10 +25,10 @@ use crate::{Result, SurfaceSignature};
 /// ```
 #[must_use = "a builder does nothing until it is finished"]
 #[derive(Debug)]
-pub struct SurfaceBuilder<T, S, M = NoMemory, B = Trap> {
-    memory: M,
+pub struct SurfaceBuilder<Texel, Shape, Memory = NoMemory, Boundary = Trap> {
+    memory: Memory,
     #[allow(clippy::type_complexity)]
-    state: PhantomData<fn() -> (T, S, B)>,
+    state: PhantomData<fn() -> (Texel, Shape, Boundary)>,
 }
 
 impl<T, S> SurfaceBuilder<T, S> {
@@ -42,13 +43,13 @@ impl<T, S> SurfaceBuilder<T, S> {
     }
 }
 
-impl<T, S, M, B> SurfaceBuilder<T, S, M, B> {
-    pub(crate) fn with_memory(memory: M) -> Self {
+impl<T, S, Memory, Edge> SurfaceBuilder<T, S, Memory, Edge> {
+    pub(crate) fn with_memory(memory: Memory) -> Self {
         Self { memory, state: PhantomData }
     }
 
     /// Sets what an access outside the array does, in the kernel's type for this surface.
-    pub fn set_boundary<New: Boundary>(self, _: New) -> SurfaceBuilder<T, S, M, New> {
+    pub fn set_boundary<New: Boundary>(self, _: New) -> SurfaceBuilder<T, S, Memory, New> {
         SurfaceBuilder::with_memory(self.memory)
     }
 
@@ -57,9 +58,9 @@ impl<T, S, M, B> SurfaceBuilder<T, S, M, B> {
     where
         T: Texel,
         S: ArrayShape,
-        B: Boundary,
+        Edge: Boundary,
     {
-        SurfaceSignature { format: T::FORMAT, shape: S::KIND, boundary: B::MODE }.cuda_alias(name)
+        surface_alias(name, SurfaceSignature::new(T::FORMAT, S::KIND, Edge::MODE))
     }
 
     /// Reads and writes an array, or one level of a mip chain, with the [`LoadStore`](crate::LoadStore) usage.
@@ -67,9 +68,9 @@ impl<T, S, M, B> SurfaceBuilder<T, S, M, B> {
     pub fn set_array<St: SurfaceStorage<T, S> + ?Sized>(
         self,
         array: &mut St,
-    ) -> SurfaceBuilder<T, S, &mut St, B>
+    ) -> SurfaceBuilder<T, S, &mut St, Edge>
     where
-        M: MemoryIsOpen,
+        Memory: MemoryIsOpen,
     {
         SurfaceBuilder::with_memory(array)
     }
@@ -78,7 +79,7 @@ impl<T, S, M, B> SurfaceBuilder<T, S, M, B> {
     #[doc(alias = "cuSurfObjectCreate", alias = "cudaCreateSurfaceObject")]
     pub fn object<'a>(self, stream: &'a Arc<CudaStream>) -> Result<SurfaceObject<'a, T, S>>
     where
-        M: HasMemory<'a>,
+        Memory: HasMemory<'a>,
     {
         SurfaceObject::new(stream, self.memory.into_source())
     }
@@ -91,7 +92,7 @@ impl<T, S, M, B> SurfaceBuilder<T, S, M, B> {
         reference: &'a mut SurfaceRef,
     ) -> Result<SurfaceBinding<'a>>
     where
-        M: HasMemory<'a>,
+        Memory: HasMemory<'a>,
     {
         SurfaceBinding::new(stream, self.memory.into_source(), reference)
     }

@@ -1,18 +1,27 @@
 //! The texture builder. Its steps share a module with it, because errors would otherwise spell out each one's path.
-#![allow(clippy::type_complexity, reason = "flat parameters with defaults stay out of error messages")]
+#![allow(clippy::type_complexity, reason = "each return type spells out what a kernel sees")]
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
+use texref_types::rules::*;
+use texref_types::*;
 
-use super::{Consistent, MemoryState, NoMemory, Options};
+use super::alias::texture_alias;
 use crate::check::linear::Offset;
-use crate::rules::*;
+use crate::error::Result;
+use crate::owned::OwnedTexture;
+use crate::rules::order::{FormatIsOpen, HasMemory, MemoryIsOpen, MemoryState, NoMemory};
+use crate::rules::owned::Ownable;
+use crate::storage::Storage;
+#[cfg(feature = "image")]
+use crate::twin::images::{HostImage, image_twin};
+#[cfg(feature = "ndarray")]
+use crate::twin::ndarrays::{NdDim, NdShape, NdTexel, ndarray_twin};
+use crate::twin::texture::HostTexture;
 use crate::view::{TextureBinding, TextureObject, TextureRef};
-use crate::vocabulary::*;
-use crate::{Descriptor, HostTexture, OwnedTexture, Result, Sampler, Sealed, Storage, TextureSignature};
 
 /// Sets up a texture step by step, in the driver's words. Get one from `texture!(<T, Shape>)`, or from a
 /// declaration's [`builder`](crate::Texture::builder).
@@ -27,9 +36,7 @@ use crate::{Descriptor, HostTexture, OwnedTexture, Result, Sampler, Sealed, Stor
 ///
 /// The sampler's setters go anywhere before the finishing call, which checks the rules between them.
 ///
-/// The parameters are the texel `T`, shape `S`, memory `M`, coordinates `C`, address modes `A`, filter `F`, read
-/// mode `R`, filter between levels `L`, border colour `B`, level options `V`, anisotropy `N`, seamlessness `E` and
-/// gathering `G`.
+/// `Memory` is [`NoMemory`] until the memory step, and then the borrowed storage. `Chosen` is the [`Options`] so far.
 ///
 /// ```no_run
 /// # use texref_core::*;
@@ -44,27 +51,18 @@ use crate::{Descriptor, HostTexture, OwnedTexture, Result, Sampler, Sealed, Stor
 /// # Ok::<(), Error>(())
 /// ```
 #[must_use = "a builder does nothing until it is finished"]
-pub struct TextureBuilder<
-    T,
-    S,
-    M = NoMemory,
-    C = Unnormalized,
-    A = Clamp,
-    F = Point,
-    R = Element,
-    L = NoMipmaps,
-    B = Unset,
-    V = Unset,
-    N = Unset,
-    E = Unset,
-    G = Unset,
-> {
+pub struct TextureBuilder<Texel, Shape, Memory = NoMemory, Chosen = Options> {
     /// As set, before [`descriptor`](Self::descriptor) settles it.
     given: Descriptor,
     has_border_color: bool,
-    memory: M,
-    state: PhantomData<fn() -> (T, S, C, A, F, R, L, B, V, N, E, G)>,
+    memory: Memory,
+    state: PhantomData<fn() -> (Texel, Shape, Chosen)>,
 }
+
+/// What a fetch returns under the options `Chosen`.
+type Value<T, Chosen> = <<Chosen as OptionSet>::Read as Read>::Value<T>;
+/// Whether there are mip levels under the options `Chosen`.
+type Levels<Chosen> = <<Chosen as OptionSet>::Mipmaps as MipmapFilter>::Levels;
 
 impl<T, S> TextureBuilder<T, S> {
     /// A builder with the defaults, which `texture!(<T, S>)` calls.
@@ -74,90 +72,54 @@ impl<T, S> TextureBuilder<T, S> {
         T: StoredAs<S>,
         S: Shape,
     {
-        Self::with_sampler(Sampler::DEFAULT)
+        Self::with_options(Descriptor::new(T::STORED, S::KIND, Sampler::DEFAULT), false)
     }
 }
 
-impl<T, S, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, NoMemory, C, A, F, R, L, B, V, N, E, G> {
-    /// The sampler must be the one that the type parameters name.
+impl<T, S, Chosen> TextureBuilder<T, S, NoMemory, Chosen> {
+    /// The descriptor must be the one that the type parameters name.
     #[inline]
-    pub(crate) fn with_sampler(sampler: Sampler) -> Self
-    where
-        T: StoredAs<S>,
-        S: Shape,
-    {
-        Self {
-            given: Descriptor { format: T::STORED, shape: S::KIND, sampler },
-            has_border_color: false,
-            memory: NoMemory,
-            state: PhantomData,
-        }
+    pub(crate) fn with_options(given: Descriptor, has_border_color: bool) -> Self {
+        Self { given, has_border_color, memory: NoMemory, state: PhantomData }
     }
 }
 
-impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G> {
+impl<T, S, Memory, Chosen> TextureBuilder<T, S, Memory, Chosen> {
     #[inline]
-    fn change<T2, C2, A2, F2, R2, L2, B2, V2, N2, E2, G2>(
+    fn change<NewTexel, NewOptions>(
         mut self,
         change: impl FnOnce(&mut Sampler),
-    ) -> TextureBuilder<T2, S, M, C2, A2, F2, R2, L2, B2, V2, N2, E2, G2> {
+    ) -> TextureBuilder<NewTexel, S, Memory, NewOptions> {
         change(&mut self.given.sampler);
-        TextureBuilder {
-            given: self.given,
-            has_border_color: self.has_border_color,
-            memory: self.memory,
-            state: PhantomData,
-        }
+        let Self { given, has_border_color, memory, .. } = self;
+        TextureBuilder { given, has_border_color, memory, state: PhantomData }
     }
 
     #[inline]
-    pub(crate) fn with_memory<M2>(
-        self,
-        memory: M2,
-    ) -> TextureBuilder<T, S, M2, C, A, F, R, L, B, V, N, E, G> {
-        TextureBuilder {
-            given: self.given,
-            has_border_color: self.has_border_color,
-            memory,
-            state: PhantomData,
-        }
-    }
-
-    /// Takes the modes that a setter can change without changing the builder's type, as with a [`FilterMode`].
-    #[inline]
-    pub(crate) fn with_modes_of(self, Sampler { address, filter, mipmap_filter, .. }: Sampler) -> Self {
-        self.change(|sampler| *sampler = Sampler { address, filter, mipmap_filter, ..*sampler })
+    pub(crate) fn with_memory<New>(self, memory: New) -> TextureBuilder<T, S, New, Chosen> {
+        let Self { given, has_border_color, .. } = self;
+        TextureBuilder { given, has_border_color, memory, state: PhantomData }
     }
 
     /// The options so far, as plain data.
     #[inline]
     pub fn descriptor(&self) -> Descriptor {
-        let mut descriptor = self.given;
-        descriptor.sampler.read = descriptor.sampler.read.on(descriptor.format);
-        // The hardware has three axes for every shape, and would blend a border into one that the shape lacks.
-        descriptor.sampler.address[descriptor.shape.rank()..].fill(AddressMode::Clamp);
-        let is_opaque =
-            matches!(descriptor.format.compression(), Some(Compression::Bc6h | Compression::Bc6hSigned));
-        if is_opaque && !self.has_border_color {
-            descriptor.sampler.border_color[3] = 1.0_f32.to_bits();
-        }
-        descriptor
+        self.given.settled(self.has_border_color)
     }
 
     /// The line of CUDA C++ that gives the type in [`texref.cuh`](crate::headers) for the options so far the name
     /// `name`.
     pub fn cuda_alias(&self, name: &str) -> Result<String> {
-        let Descriptor { format, shape, sampler } = self.descriptor();
-        let Sampler { read, coords, filter, mipmap_filter, gather, .. } = sampler;
-        let mipmapped = mipmap_filter.is_some();
-        TextureSignature { format, shape, read, coords, filter, mipmapped, gather }.cuda_alias(name)
+        texture_alias(name, self.descriptor().signature())
     }
+}
 
+impl<T, S, Memory, Chosen: OptionSet> TextureBuilder<T, S, Memory, Chosen> {
     /// Replaces the stored texel type. It comes before the memory step.
     #[doc(alias = "cuTexRefSetFormat")]
-    pub fn set_format<New: StoredAs<S>>(mut self) -> TextureBuilder<New, S, M, C, A, F, R, L, B, V, N, E, G>
+    pub fn set_format<New: StoredAs<S>>(mut self) -> TextureBuilder<New, S, Memory, Chosen>
     where
-        M: FormatIsOpen,
+        Memory: FormatIsOpen,
     {
         self.given.format = New::STORED;
         self.change(|_| ())
@@ -168,7 +130,7 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
     pub fn set_coords<New: Coords>(
         self,
         _: New,
-    ) -> TextureBuilder<T, S, M, New::Checked, A, F, R, L, B, V, N, E, G> {
+    ) -> TextureBuilder<T, S, Memory, Chosen::WithCoords<New::Checked>> {
         self.change(|sampler| sampler.coords = New::MODE)
     }
 
@@ -177,7 +139,7 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
     pub fn set_address_mode<New: Addresses>(
         self,
         modes: New,
-    ) -> TextureBuilder<T, S, M, C, New::Checked, F, R, L, B, V, N, E, G> {
+    ) -> TextureBuilder<T, S, Memory, Chosen::WithAddress<New::Checked>> {
         self.change(|sampler| sampler.address = modes.modes())
     }
 
@@ -186,7 +148,7 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
     pub fn set_filter_mode<New: Filter>(
         self,
         filter: New,
-    ) -> TextureBuilder<T, S, M, C, A, New::Checked, R, L, B, V, N, E, G> {
+    ) -> TextureBuilder<T, S, Memory, Chosen::WithFilter<New::Checked>> {
         self.change(|sampler| sampler.filter = filter.mode())
     }
 
@@ -195,7 +157,7 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
     pub fn set_read_mode<New: Read>(
         self,
         _: New,
-    ) -> TextureBuilder<T, S, M, C, A, F, New::Checked, L, B, V, N, E, G> {
+    ) -> TextureBuilder<T, S, Memory, Chosen::WithRead<New::Checked>> {
         self.change(|sampler| sampler.read = New::MODE)
     }
 
@@ -204,7 +166,7 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
     pub fn set_mipmap_filter_mode<New: Filter>(
         self,
         filter: New,
-    ) -> TextureBuilder<T, S, M, C, A, F, R, New::Checked, B, V, N, E, G> {
+    ) -> TextureBuilder<T, S, Memory, Chosen::WithMipmaps<New::Checked>> {
         self.change(|sampler| sampler.mipmap_filter = Some(filter.mode()))
     }
 
@@ -213,13 +175,12 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
     /// It is stored in the texture's format. So it is rounded to that precision, and the finishing call gives
     /// [`Error::BorderOutOfRange`](crate::Error::BorderOutOfRange) for a value that no texel can read as.
     #[doc(alias = "cuTexRefSetBorderColor")]
-    pub fn set_border_color<Color: Texel>(
+    pub fn set_border_color<New: Color>(
         mut self,
-        color: Color,
-    ) -> TextureBuilder<T, S, M, C, A, F, R, L, BorderColor<Color>, V, N, E, G> {
-        let word = |channel| color.channels().get(channel).map_or(0, |value: &Color::Scalar| value.to_word());
+        color: New,
+    ) -> TextureBuilder<T, S, Memory, Chosen::WithBorderColor<BorderColor<New>>> {
         self.has_border_color = true;
-        self.change(|sampler| sampler.border_color = std::array::from_fn(word))
+        self.change(|sampler| sampler.border_color = color.words())
     }
 
     /// Sets what is added to each level of detail, explicit ones included: from -15 to 15.
@@ -227,7 +188,7 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
     pub fn set_mipmap_level_bias(
         self,
         bias: f32,
-    ) -> TextureBuilder<T, S, M, C, A, F, R, L, B, LevelOptions, N, E, G> {
+    ) -> TextureBuilder<T, S, Memory, Chosen::WithLevelOptions<LevelOptions>> {
         self.change(|sampler| sampler.level_bias = bias)
     }
 
@@ -237,7 +198,7 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
         self,
         min: f32,
         max: f32,
-    ) -> TextureBuilder<T, S, M, C, A, F, R, L, B, LevelOptions, N, E, G> {
+    ) -> TextureBuilder<T, S, Memory, Chosen::WithLevelOptions<LevelOptions>> {
         self.change(|sampler| sampler.level_clamp = [min, max])
     }
 
@@ -246,28 +207,28 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
     pub fn set_max_anisotropy(
         self,
         samples: u32,
-    ) -> TextureBuilder<T, S, M, C, A, F, R, L, B, V, MaxAnisotropy, E, G> {
+    ) -> TextureBuilder<T, S, Memory, Chosen::WithAnisotropy<MaxAnisotropy>> {
         self.change(|sampler| sampler.max_anisotropy = samples)
     }
 
     /// Blends across the edges of a cube's faces. For objects only.
     #[doc(alias = "CU_TRSF_SEAMLESS_CUBEMAP")]
-    pub fn set_seamless(self) -> TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, Seamless, G> {
+    pub fn set_seamless(self) -> TextureBuilder<T, S, Memory, Chosen::WithSeamless<Seamless>> {
         self.change(|sampler| sampler.seamless = true)
     }
 
     /// Lets kernels gather one channel of four texels. For [`D2`] storage with the [`Gather`] usage.
-    pub fn set_gather(self) -> TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, Gather> {
+    pub fn set_gather(self) -> TextureBuilder<T, S, Memory, Chosen::WithGather<Gather>> {
         self.change(|sampler| sampler.gather = true)
     }
 }
 
-impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G> {
+impl<T, S, Memory, Chosen> TextureBuilder<T, S, Memory, Chosen> {
     /// Reads an array, or one level of a mip chain.
     #[doc(alias = "cuTexRefSetArray")]
-    pub fn set_array<St>(self, storage: &St) -> TextureBuilder<T, S, &St, C, A, F, R, L, B, V, N, E, G>
+    pub fn set_array<St>(self, storage: &St) -> TextureBuilder<T, S, &St, Chosen>
     where
-        M: MemoryIsOpen,
+        Memory: MemoryIsOpen,
         St: Storage<Texel: SameTexel<T>, Kind: IsArray<Checked: ShapeFor<St::Shape, S>>> + ?Sized,
     {
         self.with_memory(storage)
@@ -275,22 +236,19 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
 
     /// Reads a mip chain. The texture needs a filter between levels too.
     #[doc(alias = "cuTexRefSetMipmappedArray")]
-    pub fn set_mipmapped_array<St>(
-        self,
-        storage: &St,
-    ) -> TextureBuilder<T, S, &St, C, A, F, R, L, B, V, N, E, G>
+    pub fn set_mipmapped_array<St>(self, storage: &St) -> TextureBuilder<T, S, &St, Chosen>
     where
-        M: MemoryIsOpen,
+        Memory: MemoryIsOpen,
         St: Storage<Texel: SameTexel<T>, Kind: IsMipChain<Checked: ShapeFor<St::Shape, S>>> + ?Sized,
     {
         self.with_memory(storage)
     }
 
-    /// Reads one of cudarc's slices or views, as a [`Buffer`](crate::Buffer).
+    /// Reads one of cudarc's slices or views, as a [`Buffer`].
     #[doc(alias = "cuTexRefSetAddress")]
-    pub fn set_address<St>(self, storage: &St) -> TextureBuilder<T, S, &St, C, A, F, R, L, B, V, N, E, G>
+    pub fn set_address<St>(self, storage: &St) -> TextureBuilder<T, S, &St, Chosen>
     where
-        M: MemoryIsOpen,
+        Memory: MemoryIsOpen,
         St: Storage<Texel: SameTexel<T>, Kind: IsLinearMemory<Checked: ShapeFor<St::Shape, S>>> + ?Sized,
     {
         self.with_memory(storage)
@@ -299,17 +257,17 @@ impl<T, S, M, C, A, F, R, L, B, V, N, E, G> TextureBuilder<T, S, M, C, A, F, R, 
     /// Reads a [`CudaPitched`](crate::CudaPitched), or a slice viewed with
     /// [`as_pitched`](crate::DeviceSliceExt::as_pitched).
     #[doc(alias = "cuTexRefSetAddress2D")]
-    pub fn set_address_2d<St>(self, storage: &St) -> TextureBuilder<T, S, &St, C, A, F, R, L, B, V, N, E, G>
+    pub fn set_address_2d<St>(self, storage: &St) -> TextureBuilder<T, S, &St, Chosen>
     where
-        M: MemoryIsOpen,
+        Memory: MemoryIsOpen,
         St: Storage<Texel: SameTexel<T>, Kind: IsPitched<Checked: ShapeFor<St::Shape, S>>> + ?Sized,
     {
         self.with_memory(storage)
     }
 }
 
-impl<T: Values, S, M: MemoryState, C, A, F, R: Read, L: MipmapFilter, B, V, N, E, G>
-    TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G>
+impl<T: Values, S, Memory: MemoryState, Chosen: OptionSet<Read: Read, Mipmaps: MipmapFilter>>
+    TextureBuilder<T, S, Memory, Chosen>
 {
     /// Makes a texture object, for launches on `stream`.
     #[doc(alias = "cuTexObjectCreate", alias = "cudaCreateTextureObject")]
@@ -317,10 +275,20 @@ impl<T: Values, S, M: MemoryState, C, A, F, R: Read, L: MipmapFilter, B, V, N, E
     pub fn object<'a>(
         self,
         stream: &'a Arc<CudaStream>,
-    ) -> Result<TextureObject<'a, R::Value<T>, S, C, L::Levels, G, M::Hold<'a>>>
+    ) -> Result<
+        TextureObject<
+            'a,
+            Value<T, Chosen>,
+            S,
+            Chosen::Coords,
+            Levels<Chosen>,
+            Chosen::Gather,
+            Memory::Hold<'a>,
+        >,
+    >
     where
-        Self: Consistent,
-        M: HasMemory<'a, Kind: KindFor<S, L, G>>,
+        Chosen: Consistent<T, S>,
+        Memory: HasMemory<'a, Kind: KindFor<S, Chosen::Mipmaps, Chosen::Gather>>,
     {
         let descriptor = self.descriptor();
         TextureObject::new(stream, self.memory.into_source(), &descriptor, Offset::Ignored)
@@ -331,10 +299,21 @@ impl<T: Values, S, M: MemoryState, C, A, F, R: Read, L: MipmapFilter, B, V, N, E
     pub fn object_with_offset<'a>(
         self,
         stream: &'a Arc<CudaStream>,
-    ) -> Result<(TextureObject<'a, R::Value<T>, S, C, L::Levels, G, M::Hold<'a>>, usize)>
+    ) -> Result<(
+        TextureObject<
+            'a,
+            Value<T, Chosen>,
+            S,
+            Chosen::Coords,
+            Levels<Chosen>,
+            Chosen::Gather,
+            Memory::Hold<'a>,
+        >,
+        usize,
+    )>
     where
-        Self: Consistent,
-        M: HasMemory<'a, Kind: KindFor<S, L, G>>,
+        Chosen: Consistent<T, S>,
+        Memory: HasMemory<'a, Kind: KindFor<S, Chosen::Mipmaps, Chosen::Gather>>,
     {
         let descriptor = self.descriptor();
         let object = TextureObject::new(stream, self.memory.into_source(), &descriptor, Offset::Added)?;
@@ -349,11 +328,11 @@ impl<T: Values, S, M: MemoryState, C, A, F, R: Read, L: MipmapFilter, B, V, N, E
         self,
         stream: &'a Arc<CudaStream>,
         reference: &'a mut TextureRef<Origin>,
-    ) -> Result<TextureBinding<'a, Origin, M::Hold<'a>>>
+    ) -> Result<TextureBinding<'a, Origin, Memory::Hold<'a>>>
     where
-        Self: Consistent,
-        M: HasMemory<'a, Kind: KindFor<S, L, G>>,
-        E: WorksOnReference,
+        Chosen: Consistent<T, S>,
+        Memory: HasMemory<'a, Kind: KindFor<S, Chosen::Mipmaps, Chosen::Gather>>,
+        Chosen::Seamless: WorksOnReference,
     {
         let descriptor = self.descriptor();
         Ok(TextureBinding::new(stream, self.memory.into_source(), &descriptor, Offset::Ignored, reference)?.0)
@@ -365,26 +344,32 @@ impl<T: Values, S, M: MemoryState, C, A, F, R: Read, L: MipmapFilter, B, V, N, E
         self,
         stream: &'a Arc<CudaStream>,
         reference: &'a mut TextureRef<Origin>,
-    ) -> Result<(TextureBinding<'a, Origin, M::Hold<'a>>, usize)>
+    ) -> Result<(TextureBinding<'a, Origin, Memory::Hold<'a>>, usize)>
     where
-        Self: Consistent,
-        M: HasMemory<'a, Kind: KindFor<S, L, G>>,
-        E: WorksOnReference,
+        Chosen: Consistent<T, S>,
+        Memory: HasMemory<'a, Kind: KindFor<S, Chosen::Mipmaps, Chosen::Gather>>,
+        Chosen::Seamless: WorksOnReference,
     {
         let descriptor = self.descriptor();
         TextureBinding::new(stream, self.memory.into_source(), &descriptor, Offset::Added, reference)
     }
 }
 
-impl<T: Values, S: Shape, M, C, A, F, R: Read, L: MipmapFilter, B, V, N, E, G>
-    TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G>
+impl<T: Values, S: Shape, Memory, Chosen: OptionSet<Read: Read, Mipmaps: MipmapFilter>>
+    TextureBuilder<T, S, Memory, Chosen>
 {
     /// Makes a texture that owns `storage`, in place of a memory step and a finishing call.
-    pub fn owned<St>(self, storage: St) -> Result<OwnedTexture<St, R::Value<T>, S, C, L::Levels, G>>
+    pub fn owned<St>(
+        self,
+        storage: St,
+    ) -> Result<OwnedTexture<St, Value<T, Chosen>, S, Chosen::Coords, Levels<Chosen>, Chosen::Gather>>
     where
-        Self: Consistent,
-        M: MemoryIsOpen,
-        St: Storage<Texel: SameTexel<T>, Kind: ShapeFor<St::Shape, S> + KindFor<S, L, G>> + Ownable,
+        Chosen: Consistent<T, S>,
+        Memory: MemoryIsOpen,
+        St: Storage<
+                Texel: SameTexel<T>,
+                Kind: ShapeFor<St::Shape, S> + KindFor<S, Chosen::Mipmaps, Chosen::Gather>,
+            > + Ownable,
     {
         OwnedTexture::new(storage, self.descriptor())
     }
@@ -395,14 +380,47 @@ impl<T: Values, S: Shape, M, C, A, F, R: Read, L: MipmapFilter, B, V, N, E, G>
         self,
         texels: &[T],
         extent: S::Extent,
-    ) -> Result<HostTexture<'_, R::Value<T>, S, L::Levels, G>>
+    ) -> Result<HostTexture<'_, Value<T, Chosen>, S, Levels<Chosen>, Chosen::Gather>>
     where
-        Self: Consistent,
+        Chosen: Consistent<T, S>,
         T: Plain + Uncompressed,
-        M: MemoryIsOpen,
-        L::Levels: IsOneLevel,
+        Memory: MemoryIsOpen,
+        Levels<Chosen>: IsOneLevel,
     {
         HostTexture::new(self.descriptor(), [texels], extent)
+    }
+
+    /// Like [`host`](Self::host), over an image. It borrows the pixels, unless they are RGB or a view.
+    #[cfg(feature = "image")]
+    pub fn host_image(
+        self,
+        image: &impl HostImage<T>,
+    ) -> Result<HostTexture<'_, Value<T, Chosen>, S, Levels<Chosen>, Chosen::Gather>>
+    where
+        Chosen: Consistent<T, S>,
+        T: Texel,
+        S: Shape<Extent = [usize; 2]> + SameShape<D2>,
+        Memory: MemoryIsOpen,
+        Levels<Chosen>: IsOneLevel,
+    {
+        image_twin(self.descriptor(), image)
+    }
+
+    /// Like [`host`](Self::host), over an `ndarray` or any view of one, whose axes are as [`NdShape`] lists them. It
+    /// borrows elements in the standard layout, and copies others.
+    #[cfg(feature = "ndarray")]
+    pub fn host_ndarray(
+        self,
+        array: &ndarray::ArrayRef<T::Scalar, NdDim<T, S>>,
+    ) -> Result<HostTexture<'_, Value<T, Chosen>, S, Levels<Chosen>, Chosen::Gather>>
+    where
+        Chosen: Consistent<T, S>,
+        T: NdTexel,
+        S: NdShape,
+        Memory: MemoryIsOpen,
+        Levels<Chosen>: IsOneLevel,
+    {
+        ndarray_twin::<T, _, _, _, _>(self.descriptor(), array)
     }
 
     /// Makes the CPU twin of a mipmapped texture from the texels of each level, largest first.
@@ -410,53 +428,40 @@ impl<T: Values, S: Shape, M, C, A, F, R: Read, L: MipmapFilter, B, V, N, E, G>
         self,
         levels: impl IntoIterator<Item = &'a (impl AsRef<[T]> + ?Sized + 'a)>,
         extent: S::Extent,
-    ) -> Result<HostTexture<'a, R::Value<T>, S, L::Levels, G>>
+    ) -> Result<HostTexture<'a, Value<T, Chosen>, S, Levels<Chosen>, Chosen::Gather>>
     where
-        Self: Consistent,
+        Chosen: Consistent<T, S>,
         T: Plain + Uncompressed,
-        M: MemoryIsOpen,
-        L::Levels: IsMipmapped,
+        Memory: MemoryIsOpen,
+        Levels<Chosen>: IsMipmapped,
     {
         HostTexture::new(self.descriptor(), levels, extent)
     }
 }
 
-impl<T, S, M, C, A, F, R, L, B, V, N, E, G> Sealed for TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G> {}
-
-impl<T, S, M, C, A, F, R, L, B, V, N, E, G> Options
-    for TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G>
-{
-    type T = T;
-    type S = S;
-    type C = C;
-    type A = A;
-    type F = F;
-    type R = R;
-    type L = L;
-    type B = B;
-    type V = V;
-    type N = N;
-    type E = E;
-    type G = G;
-}
-
-impl<T, S, M: Copy, C, A, F, R, L, B, V, N, E, G> Clone
-    for TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G>
-{
+impl<T, S, Memory: Copy, Chosen> Clone for TextureBuilder<T, S, Memory, Chosen> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T, S, M: Copy, C, A, F, R, L, B, V, N, E, G> Copy
-    for TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G>
-{
-}
+impl<T, S, Memory: Copy, Chosen> Copy for TextureBuilder<T, S, Memory, Chosen> {}
 
-impl<T, S, M, C, A, F, R, L, B, V, N, E, G> fmt::Debug
-    for TextureBuilder<T, S, M, C, A, F, R, L, B, V, N, E, G>
-{
+impl<T, S, Memory, Chosen> fmt::Debug for TextureBuilder<T, S, Memory, Chosen> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("TextureBuilder").field(&self.descriptor()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_border_of_bc6h_is_opaque() {
+        let unset = TextureBuilder::<Bc6h, D2>::new();
+        assert_eq!(unset.descriptor().sampler.border_color, [0.0, 0.0, 0.0, 1.0].map(f32::to_bits));
+        assert_eq!(unset.set_format::<Bc7>().descriptor().sampler.border_color, [0; 4]);
+        assert_eq!(unset.set_border_color([0.0; 4]).descriptor().sampler.border_color, [0; 4]);
     }
 }

@@ -1,6 +1,6 @@
 //! Whether a user's text is a name.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Refuses text that is not a PTX identifier. Mangled C++ names are.
 pub(crate) fn symbol(name: &str) -> Result<()> {

@@ -1,59 +1,13 @@
 //! Views as arguments of cudarc's `launch_builder`.
 
-use bytemuck::{Pod, Zeroable};
-use cudarc::driver::{DeviceRepr, LaunchArgs, PushKernelArg, ValidAsZeroBits};
-use static_assertions::{assert_eq_align, assert_eq_size};
+use cudarc::driver::{DeviceRepr, LaunchArgs, PushKernelArg};
 
 use crate::owned::TableView;
-use crate::rules::{HasAddress, SeenByKernels};
+use crate::sealed::Sealed;
 use crate::storage::CudaArray;
 use crate::view::{
     Created, InModule, PitchedPointer, SurfaceBinding, SurfaceObject, TextureBinding, TextureObject,
 };
-use crate::vocabulary::{Bc1, Bc2, Bc3, Bc4, Bc4Signed, Bc5, Bc5Signed, Bc6h, Bc6hSigned, Bc7};
-
-/// What a kernel receives for an object.
-///
-/// The driver copies as many bytes as the kernel's parameter has. So a plain `cudaTextureObject_t` or
-/// `cudaSurfaceObject_t` takes the handle alone, and a type of `texref.cuh` takes all of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
-pub struct DeviceHandle {
-    /// The `CUtexObject` or `CUsurfObject`.
-    pub handle: u64,
-    /// Level 0 along x, y and z, where z counts depth, layers or faces. Axes that the shape lacks are 1.
-    pub extent: [u32; 3],
-    /// The number of mip levels.
-    pub levels: u32,
-    /// The texels that a `Buffer` fetch adds to its index.
-    pub offset: u32,
-    /// 1 if a texture does not blend within a level, which `sample_cubic` must know. Otherwise 0.
-    pub point_filter: u32,
-}
-assert_eq_size!(DeviceHandle, [u8; 32]);
-assert_eq_align!(DeviceHandle, u64);
-
-impl DeviceHandle {
-    /// `texref::Pitched` takes the first 24 bytes: the address, the extent as two `int`s, and the pitch in 64 bits.
-    #[inline]
-    pub(crate) fn pitched(address: u64, extent: [usize; 2], pitch: usize) -> Self {
-        let extent = bytemuck::cast(extent.map(|length| length as u32));
-        bytemuck::cast([address, extent, pitch as u64, 0])
-    }
-}
-
-// SAFETY: it is `repr(C)`, and made of integers.
-unsafe impl DeviceRepr for DeviceHandle {}
-
-macro_rules! plain_blocks {
-    ($($block:ty),*) => {$(
-        // SAFETY: it is a transparent array of bytes.
-        unsafe impl DeviceRepr for $block {}
-        // SAFETY: as above.
-        unsafe impl ValidAsZeroBits for $block {}
-    )*};
-}
-plain_blocks!(Bc1, Bc2, Bc3, Bc4, Bc4Signed, Bc5, Bc5Signed, Bc6h, Bc6hSigned, Bc7);
 
 /// Makes a borrow of a view push one of its fields, or nothing.
 macro_rules! arguments {
@@ -78,6 +32,22 @@ arguments! {
     [] &'view SurfaceBinding<'_> =>;
     [] &'view mut SurfaceBinding<'_> =>;
 }
+
+/// Never holds: it words the error for launching with a created reference.
+#[diagnostic::on_unimplemented(
+    message = "no kernel can see a reference made by `TextureRef::create`",
+    label = "the kernel would read its module's own, unbound reference",
+    note = "bind the module's reference, from `TextureRef::from_function`, or pass a texture object"
+)]
+pub trait SeenByKernels: Sealed {}
+
+/// Never holds: it words the error for launching with storage.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot take an array directly",
+    label = "an array has no address",
+    note = "pass a view of it, such as `Photo::object(&stream, &array)?`, or launch through `kernels!`"
+)]
+pub trait HasAddress: Sealed {}
 
 // SAFETY: the bound never holds. It only gives cudarc's blanket impl a message in texref's words.
 unsafe impl<H: SeenByKernels> DeviceRepr for TextureBinding<'_, Created, H> {}

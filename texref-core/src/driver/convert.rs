@@ -1,9 +1,10 @@
 //! Translates between texref's plain types and the driver's.
 
 use cudarc::driver::sys::{self, CUaddress_mode, CUarray_format, CUfilter_mode, CUresult};
+use texref_types::{AddressMode, Compression, FilterMode, Format, ScalarKind};
 
-use crate::vocabulary::{AddressMode, Compression, FilterMode, Format, ScalarKind};
-use crate::{Error, Result, TextureFlags};
+use crate::error::{Error, Result};
+use crate::state::texture::TextureFlags;
 
 const SCALARS: [(ScalarKind, CUarray_format); 8] = [
     (ScalarKind::U8, CUarray_format::CU_AD_FORMAT_UNSIGNED_INT8),
@@ -36,10 +37,7 @@ pub(super) fn scalar_to_driver(format: Format) -> CUarray_format {
 
 /// An array's channel count, which leaves out the alpha that a fetch adds to BC6H.
 pub(super) fn channels_to_driver(format: Format) -> u32 {
-    match format.compression() {
-        Some(Compression::Bc6h | Compression::Bc6hSigned) => 3,
-        _ => format.channels() as u32,
-    }
+    format.channels() as u32 - u32::from(format.adds_alpha())
 }
 
 /// Fails for the formats that only other code can make, such as video planes.
@@ -58,43 +56,35 @@ pub(super) fn format_from_driver(
     Ok(Format::new(scalar, channels as usize))
 }
 
-impl From<AddressMode> for CUaddress_mode {
-    fn from(mode: AddressMode) -> Self {
-        match mode {
-            AddressMode::Clamp => Self::CU_TR_ADDRESS_MODE_CLAMP,
-            AddressMode::Wrap => Self::CU_TR_ADDRESS_MODE_WRAP,
-            AddressMode::Mirror => Self::CU_TR_ADDRESS_MODE_MIRROR,
-            AddressMode::Border => Self::CU_TR_ADDRESS_MODE_BORDER,
-        }
+pub(super) fn address_to_driver(mode: AddressMode) -> CUaddress_mode {
+    match mode {
+        AddressMode::Clamp => CUaddress_mode::CU_TR_ADDRESS_MODE_CLAMP,
+        AddressMode::Wrap => CUaddress_mode::CU_TR_ADDRESS_MODE_WRAP,
+        AddressMode::Mirror => CUaddress_mode::CU_TR_ADDRESS_MODE_MIRROR,
+        AddressMode::Border => CUaddress_mode::CU_TR_ADDRESS_MODE_BORDER,
     }
 }
 
-impl From<CUaddress_mode> for AddressMode {
-    fn from(mode: CUaddress_mode) -> Self {
-        match mode {
-            CUaddress_mode::CU_TR_ADDRESS_MODE_CLAMP => Self::Clamp,
-            CUaddress_mode::CU_TR_ADDRESS_MODE_WRAP => Self::Wrap,
-            CUaddress_mode::CU_TR_ADDRESS_MODE_MIRROR => Self::Mirror,
-            CUaddress_mode::CU_TR_ADDRESS_MODE_BORDER => Self::Border,
-        }
+pub(super) fn address_from_driver(mode: CUaddress_mode) -> AddressMode {
+    match mode {
+        CUaddress_mode::CU_TR_ADDRESS_MODE_CLAMP => AddressMode::Clamp,
+        CUaddress_mode::CU_TR_ADDRESS_MODE_WRAP => AddressMode::Wrap,
+        CUaddress_mode::CU_TR_ADDRESS_MODE_MIRROR => AddressMode::Mirror,
+        CUaddress_mode::CU_TR_ADDRESS_MODE_BORDER => AddressMode::Border,
     }
 }
 
-impl From<FilterMode> for CUfilter_mode {
-    fn from(mode: FilterMode) -> Self {
-        match mode {
-            FilterMode::Point => Self::CU_TR_FILTER_MODE_POINT,
-            FilterMode::Linear => Self::CU_TR_FILTER_MODE_LINEAR,
-        }
+pub(super) fn filter_to_driver(mode: FilterMode) -> CUfilter_mode {
+    match mode {
+        FilterMode::Point => CUfilter_mode::CU_TR_FILTER_MODE_POINT,
+        FilterMode::Linear => CUfilter_mode::CU_TR_FILTER_MODE_LINEAR,
     }
 }
 
-impl From<CUfilter_mode> for FilterMode {
-    fn from(mode: CUfilter_mode) -> Self {
-        match mode {
-            CUfilter_mode::CU_TR_FILTER_MODE_POINT => Self::Point,
-            CUfilter_mode::CU_TR_FILTER_MODE_LINEAR => Self::Linear,
-        }
+pub(super) fn filter_from_driver(mode: CUfilter_mode) -> FilterMode {
+    match mode {
+        CUfilter_mode::CU_TR_FILTER_MODE_POINT => FilterMode::Point,
+        CUfilter_mode::CU_TR_FILTER_MODE_LINEAR => FilterMode::Linear,
     }
 }
 

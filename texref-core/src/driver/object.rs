@@ -6,11 +6,12 @@ use cudarc::driver::CudaContext;
 use cudarc::driver::sys::{
     self, CUDA_RESOURCE_DESC, CUDA_RESOURCE_VIEW_DESC, CUDA_TEXTURE_DESC, CUarray, CUresourcetype, CUresult,
 };
+use texref_types::Size;
 
 use super::context::enter;
 use super::{OutsideCapture, call, convert, none_on};
-use crate::vocabulary::Size;
-use crate::{Error, Resource, Result, SamplerState, TextureFlags};
+use crate::error::{Error, Result};
+use crate::state::texture::{Resource, SamplerState, TextureFlags};
 
 /// A driver object. Its owner drops it with its context current, once no kernel uses it.
 pub(crate) enum Object {
@@ -113,10 +114,10 @@ pub(crate) fn texture_sampler(context: &CudaContext, handle: u64) -> Result<Samp
     // SAFETY: a view holds the object, and the out-pointer is valid.
     unsafe { call!(cuTexObjectGetTextureDesc(&mut desc, handle)) }?;
     Ok(SamplerState {
-        address: desc.addressMode.map(Into::into),
-        filter: desc.filterMode.into(),
+        address: desc.addressMode.map(convert::address_from_driver),
+        filter: convert::filter_from_driver(desc.filterMode),
         flags: TextureFlags::from_bits(desc.flags),
-        mipmap_filter: desc.mipmapFilterMode.into(),
+        mipmap_filter: convert::filter_from_driver(desc.mipmapFilterMode),
         level_bias: desc.mipmapLevelBias,
         level_clamp: [desc.minMipmapLevelClamp, desc.maxMipmapLevelClamp],
         max_anisotropy: desc.maxAnisotropy,
@@ -126,11 +127,11 @@ pub(crate) fn texture_sampler(context: &CudaContext, handle: u64) -> Result<Samp
 
 fn sampler_to_driver(sampler: &SamplerState) -> CUDA_TEXTURE_DESC {
     CUDA_TEXTURE_DESC {
-        addressMode: sampler.address.map(Into::into),
-        filterMode: sampler.filter.into(),
+        addressMode: sampler.address.map(convert::address_to_driver),
+        filterMode: convert::filter_to_driver(sampler.filter),
         flags: sampler.flags.bits(),
         maxAnisotropy: sampler.max_anisotropy,
-        mipmapFilterMode: sampler.mipmap_filter.into(),
+        mipmapFilterMode: convert::filter_to_driver(sampler.mipmap_filter),
         mipmapLevelBias: sampler.level_bias,
         minMipmapLevelClamp: sampler.level_clamp[0],
         maxMipmapLevelClamp: sampler.level_clamp[1],

@@ -10,13 +10,14 @@ use cudarc::driver::sys::{
     CUfilter_mode, CUmipmappedArray, CUmodule, CUresult, CUsurfref, CUtexref,
 };
 use cudarc::driver::{CudaContext, CudaFunction};
+use texref_types::{AddressMode, FilterMode, Format};
 
 use super::context::{context_of, enter};
 use super::{Loaded, call, convert, lock, none_on};
 use crate::check::name;
+use crate::error::{Error, Result};
 use crate::state::reference::{BoundMemory, Step};
-use crate::vocabulary::{AddressMode, FilterMode, Format};
-use crate::{Error, Resource, Result, TextureFlags};
+use crate::state::texture::{Resource, TextureFlags};
 
 /// The handles that have an owner.
 static OWNED: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
@@ -197,14 +198,16 @@ impl TexRef {
                 set!(cuTexRefSetAddress2D_v3(handle, &rows, address, pitch))
             }
             Step::AddressMode { axis, mode } => {
-                set!(cuTexRefSetAddressMode(handle, axis as i32, mode.into()))
+                set!(cuTexRefSetAddressMode(handle, axis as i32, convert::address_to_driver(mode)))
             }
             Step::BorderColor(bits) => {
                 set!(cuTexRefSetBorderColor(handle, bits.map(f32::from_bits).as_mut_ptr()))
             }
-            Step::Filter(mode) => set!(cuTexRefSetFilterMode(handle, mode.into())),
+            Step::Filter(mode) => set!(cuTexRefSetFilterMode(handle, convert::filter_to_driver(mode))),
             Step::Flags(flags) => set!(cuTexRefSetFlags(handle, flags.bits())),
-            Step::MipmapFilter(mode) => set!(cuTexRefSetMipmapFilterMode(handle, mode.into())),
+            Step::MipmapFilter(mode) => {
+                set!(cuTexRefSetMipmapFilterMode(handle, convert::filter_to_driver(mode)))
+            }
             Step::LevelBias(bias) => set!(cuTexRefSetMipmapLevelBias(handle, bias)),
             Step::LevelClamp([min, max]) => set!(cuTexRefSetMipmapLevelClamp(handle, min, max)),
             Step::MaxAnisotropy(samples) => set!(cuTexRefSetMaxAnisotropy(handle, samples)),
@@ -228,15 +231,17 @@ impl TexRef {
             // SAFETY: the reference is alive, and the out-pointer is valid.
             unsafe { call!(cuTexRefGetAddressMode(mode, handle, axis)) }
         });
-        mode.map(Into::into)
+        mode.map(convert::address_from_driver)
     }
 
     pub fn filter_mode(&self) -> Result<FilterMode> {
-        self.get(CUfilter_mode::CU_TR_FILTER_MODE_POINT, getter!(cuTexRefGetFilterMode)).map(Into::into)
+        self.get(CUfilter_mode::CU_TR_FILTER_MODE_POINT, getter!(cuTexRefGetFilterMode))
+            .map(convert::filter_from_driver)
     }
 
     pub fn mipmap_filter_mode(&self) -> Result<FilterMode> {
-        self.get(CUfilter_mode::CU_TR_FILTER_MODE_POINT, getter!(cuTexRefGetMipmapFilterMode)).map(Into::into)
+        self.get(CUfilter_mode::CU_TR_FILTER_MODE_POINT, getter!(cuTexRefGetMipmapFilterMode))
+            .map(convert::filter_from_driver)
     }
 
     pub fn flags(&self) -> Result<TextureFlags> {

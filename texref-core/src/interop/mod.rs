@@ -1,26 +1,6 @@
-//! Storage and CPU twins, from and to the types of the `image` and `ndarray` crates.
+//! Storage, from and to the types of the `image` and `ndarray` crates.
 
 #[cfg(feature = "image")]
-pub(crate) mod images;
+mod images;
 #[cfg(feature = "ndarray")]
-pub(crate) mod ndarrays;
-
-use std::borrow::Cow;
-
-#[cfg(feature = "image")]
-pub use self::images::{HostImage, ImagePixel};
-#[cfg(feature = "ndarray")]
-pub use self::ndarrays::{NdDim, NdShape, NdTexel};
-use crate::{Descriptor, HostTexture, Result, Shape, Texel};
-
-/// A CPU twin that borrows the texels if they are borrowed.
-fn twin<'a, T: Texel, V, S: Shape, L, G>(
-    descriptor: Descriptor,
-    texels: Cow<'a, [T]>,
-    extent: S::Extent,
-) -> Result<HostTexture<'a, V, S, L, G>> {
-    match texels {
-        Cow::Borrowed(texels) => HostTexture::new(descriptor, [texels], extent),
-        Cow::Owned(texels) => Ok(HostTexture::new::<T>(descriptor, [&texels], extent)?.into_owned()),
-    }
-}
+mod ndarrays;

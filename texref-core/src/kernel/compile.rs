@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use texref_ptx::Evidence;
 
 use super::headers;
-use super::signature::{Kind, Signature, mismatch};
-use super::typed::TypeChecks;
+use super::kind::Kind;
+use super::signature::{Signature, mismatch};
+use super::type_checks::TypeChecks;
+use crate::builder::alias::{surface_alias, texture_alias};
 use crate::driver::nvrtc::{Compiled, Nvrtc};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The header that is forced in front of the user's file, whose line numbers so stay its own.
 const PRELUDE: &str = "texref/prelude.cuh";
@@ -82,8 +84,8 @@ fn prelude(signatures: &[Signature]) -> Result<String> {
     let mut aliases = BTreeMap::new();
     for parameter in signatures.iter().flat_map(|signature| signature.parameters) {
         let alias = match parameter.kind {
-            Kind::Texture(texture) | Kind::Table(texture) => texture.cuda_alias(parameter.alias)?,
-            Kind::Surface(surface) => surface.cuda_alias(parameter.alias)?,
+            Kind::Texture(texture) | Kind::Table(texture) => texture_alias(parameter.alias, texture)?,
+            Kind::Surface(surface) => surface_alias(parameter.alias, surface)?,
             Kind::Pointer(_) | Kind::Pitched { .. } | Kind::Value(_) => continue,
         };
         if *aliases.entry(parameter.alias).or_insert_with(|| alias.clone()) != alias {

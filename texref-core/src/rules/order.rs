@@ -1,9 +1,27 @@
 //! The order of a builder's steps: format, then memory, then the finishing call.
 
-use super::holds;
-use crate::Sealed;
-use crate::builder::NoMemory;
+use crate::sealed::Sealed;
 use crate::storage::{Source, Storage};
+use crate::view::{Hold, Kept};
+
+/// The state of a builder before its memory step.
+#[derive(Clone, Copy, Debug)]
+pub struct NoMemory;
+impl Sealed for NoMemory {}
+
+/// A texture builder's memory: [`NoMemory`], or borrowed storage.
+pub trait MemoryState: Sealed {
+    /// What a view of it holds.
+    type Hold<'a>: Hold<'a>;
+}
+
+impl MemoryState for NoMemory {
+    type Hold<'a> = Kept;
+}
+
+impl<St: Storage + ?Sized> MemoryState for &St {
+    type Hold<'a> = St::Hold<'a>;
+}
 
 /// `set_format` comes before the memory step.
 #[diagnostic::on_unimplemented(
@@ -12,6 +30,8 @@ use crate::storage::{Source, Storage};
     note = "move `set_format` before the memory step, or remove it and name the texel type in `texture!(<T, Shape>)`"
 )]
 pub trait FormatIsOpen: Sealed {}
+#[diagnostic::do_not_recommend]
+impl FormatIsOpen for NoMemory {}
 
 /// A builder takes one memory step.
 #[diagnostic::on_unimplemented(
@@ -20,11 +40,8 @@ pub trait FormatIsOpen: Sealed {}
     note = "keep one of `set_array`, `set_mipmapped_array`, `set_address` and `set_address_2d`"
 )]
 pub trait MemoryIsOpen: Sealed {}
-
-holds! {
-    NoMemory: FormatIsOpen;
-    NoMemory: MemoryIsOpen;
-}
+#[diagnostic::do_not_recommend]
+impl MemoryIsOpen for NoMemory {}
 
 /// A builder is finished after its memory step.
 #[diagnostic::on_unimplemented(

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::holds;
-use crate::Sealed;
+use crate::sealed::Sealed;
 use crate::storage::{CudaArray, CudaMipmappedArray, CudaPitched};
 
 /// Storage that keeps its own objects, and borrows nothing.
@@ -16,9 +15,9 @@ use crate::storage::{CudaArray, CudaMipmappedArray, CudaPitched};
 pub trait Ownable: Sealed {}
 #[diagnostic::do_not_recommend]
 impl<St: Ownable> Ownable for Arc<St> {}
-
-holds! {
-    <T, S, U> CudaArray<T, S, U>: Ownable;
-    <T, S, U> CudaMipmappedArray<T, S, U>: Ownable;
-    <T> CudaPitched<T>: Ownable;
-}
+#[diagnostic::do_not_recommend]
+impl<T, S, U> Ownable for CudaArray<T, S, U> {}
+#[diagnostic::do_not_recommend]
+impl<T, S, U> Ownable for CudaMipmappedArray<T, S, U> {}
+#[diagnostic::do_not_recommend]
+impl<T> Ownable for CudaPitched<T> {}

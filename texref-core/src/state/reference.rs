@@ -2,9 +2,10 @@
 
 use std::mem;
 
+use texref_types::{AddressMode, FilterMode, Format};
+
 use super::texture::{Resource, SamplerState, TextureFlags};
-use crate::Result;
-use crate::vocabulary::{AddressMode, FilterMode, Format};
+use crate::error::Result;
 
 /// Memory that a reference is bound to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,14 +3,14 @@
 use std::hash::{Hash, Hasher};
 
 use cudarc::driver::sys::{CUarray, CUdeviceptr, CUmipmappedArray};
+use texref_types::*;
 
-use crate::check::options;
-use crate::vocabulary::*;
-use crate::{Descriptor, Result};
+use crate::error::Result;
 
 /// The memory behind a texture or surface, as the driver names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(alias = "CUDA_RESOURCE_DESC")]
+#[non_exhaustive]
 pub enum Resource {
     /// An array, or one mip level.
     Array(CUarray),
@@ -40,6 +40,7 @@ pub enum Resource {
 
 /// The driver's `CU_TRSF_*` flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct TextureFlags {
     /// Integer texels are read as integers.
     pub read_as_integer: bool,
@@ -72,6 +73,7 @@ impl TextureFlags {
 /// A texture's sampler, as the driver holds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "CUDA_TEXTURE_DESC")]
+#[non_exhaustive]
 pub struct SamplerState {
     /// The address mode along x, y and z.
     pub address: [AddressMode; 3],
@@ -95,13 +97,13 @@ impl SamplerState {
     /// Checks and lowers a descriptor, for storage with that many levels.
     #[inline(always)]
     pub(crate) fn new(descriptor: &Descriptor, levels: usize) -> Result<Self> {
-        options::sampler(descriptor, levels)?;
-        let Descriptor { format, sampler, .. } = descriptor;
+        let &Descriptor { format, ref sampler, .. } = descriptor;
+        sampler.check(format, levels)?;
         Ok(Self {
             address: sampler.address,
             filter: sampler.filter,
             flags: TextureFlags {
-                read_as_integer: sampler.read == ReadMode::Element && !format.scalar().is_float(),
+                read_as_integer: !sampler.read.fetched(format).is_float(),
                 normalized_coordinates: sampler.coords == CoordMode::Normalized,
                 srgb: sampler.read == ReadMode::Srgb,
                 disable_trilinear_optimization: sampler.mipmap_filter.is_some(),
@@ -140,25 +142,66 @@ impl Hash for SamplerKey {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Sampler;
 
-    fn lower<T: Texel>(sampler: Sampler, levels: usize) -> SamplerState {
-        SamplerState::new(&Descriptor { format: T::FORMAT, shape: ShapeKind::D2, sampler }, levels).unwrap()
+    fn lower<T: Texel>(change: impl FnOnce(&mut Sampler), levels: usize) -> Result<SamplerState> {
+        let mut sampler = Sampler::DEFAULT;
+        change(&mut sampler);
+        SamplerState::new(&Descriptor::new(T::FORMAT, ShapeKind::D2, sampler), levels)
     }
 
     #[test]
     fn integers_are_read_as_integers_unless_asked_otherwise() {
         for read in [ReadMode::Element, ReadMode::NormalizedFloat, ReadMode::Srgb] {
-            let flags = lower::<u8>(Sampler { read, ..Sampler::DEFAULT }, 1).flags;
+            let flags = lower::<u8>(|s| s.read = read, 1).unwrap().flags;
             assert_eq!(flags.read_as_integer, read == ReadMode::Element);
             assert_eq!(flags.read_mode(u8::FORMAT), read);
         }
-        assert_eq!(lower::<f32>(Sampler::DEFAULT, 1).flags.read_mode(f32::FORMAT), ReadMode::Element);
+        assert_eq!(lower::<f32>(|_| (), 1).unwrap().flags.read_mode(f32::FORMAT), ReadMode::Element);
     }
 
     #[test]
     fn every_level_is_reachable_by_default() {
-        let sampler = Sampler { mipmap_filter: Some(FilterMode::Point), ..Sampler::DEFAULT };
-        assert_eq!(lower::<f32>(sampler, 5).level_clamp, [0.0, 4.0]);
+        let state = lower::<f32>(|s| s.mipmap_filter = Some(FilterMode::Point), 5).unwrap();
+        assert_eq!(state.level_clamp, [0.0, 4.0]);
+    }
+
+    fn message(change: impl FnOnce(&mut Sampler)) -> Option<String> {
+        lower::<f32>(change, 4).err().map(|error| error.to_string())
+    }
+
+    #[test]
+    fn anisotropy_is_from_1_to_16() {
+        assert_eq!(message(|s| s.max_anisotropy = 16), None);
+        assert_eq!(
+            message(|s| s.max_anisotropy = 99).unwrap(),
+            "`max_anisotropy` is 99, but must be from 1 to 16"
+        );
+        assert!(message(|s| s.max_anisotropy = 0).is_some());
+    }
+
+    #[test]
+    fn a_bias_is_a_number_in_range() {
+        assert_eq!(message(|s| s.level_bias = -15.0), None);
+        assert_eq!(
+            message(|s| s.level_bias = f32::NAN).unwrap(),
+            "`mipmap_level_bias` is NaN, but must be from -15 to 15"
+        );
+        assert!(message(|s| s.level_bias = 15.5).is_some());
+    }
+
+    #[test]
+    fn a_clamp_is_ordered_and_starts_at_a_level_that_exists() {
+        assert_eq!(message(|s| s.level_clamp = [3.0, 1000.0]), None);
+        assert_eq!(
+            message(|s| s.level_clamp = [5.0, 1.0]).unwrap(),
+            "`mipmap_level_clamp` runs from 5 down to 1; give the lower level first"
+        );
+        assert_eq!(
+            message(|s| s.level_clamp = [4.0, 5.0]).unwrap(),
+            "`mipmap_level_clamp` is 4, but must be from 0 to 3"
+        );
+        for clamp in [[-1.0, 1.0], [f32::NAN, 1.0], [0.0, f32::NAN]] {
+            assert!(message(|s| s.level_clamp = clamp).is_some(), "{clamp:?}");
+        }
     }
 }

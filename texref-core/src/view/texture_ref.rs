@@ -7,17 +7,18 @@ use std::sync::Arc;
 
 use cudarc::driver::sys::{CUarray, CUdeviceptr, CUmipmappedArray, CUtexref};
 use cudarc::driver::{CudaContext, CudaFunction, CudaStream};
+use texref_types::*;
 
 use super::attach::Attachment;
 use super::{Hold, Kept, ViewStream};
 use crate::check::linear::Offset;
 use crate::driver::reference::TexRef;
 use crate::driver::stream::Stream;
-use crate::rules::Destroyable;
+use crate::error::{Error, Result};
+use crate::sealed::Sealed;
 use crate::state::reference::{ReferenceState, rebind};
+use crate::state::texture::TextureFlags;
 use crate::storage::Source;
-use crate::vocabulary::*;
-use crate::{Descriptor, Error, Result, Sealed, TextureFlags};
 
 /// The origin of a reference that is a global of a module.
 #[derive(Debug)]
@@ -27,6 +28,16 @@ pub enum InModule {}
 #[derive(Debug)]
 pub enum Created {}
 impl Sealed for Created {}
+
+/// The reference is the program's to destroy.
+#[diagnostic::on_unimplemented(
+    message = "a module's texture reference cannot be destroyed",
+    label = "it belongs to the module, and goes when that is unloaded",
+    note = "drop the `TextureRef` to give up its ownership"
+)]
+pub trait Destroyable: Sealed {}
+#[diagnostic::do_not_recommend]
+impl Destroyable for Created {}
 
 /// A border colour read back from the driver, in the type that a fetch returns. Absent channels are zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -209,14 +220,10 @@ impl<Origin> TextureRef<Origin> {
             Some(state) if !state.sampler.has_border() => state.sampler.border_color.map(f32::from_bits),
             _ => self.reference.border_color()?,
         };
-        Ok(match (self.read_mode()?, self.format()?.scalar()) {
-            (ReadMode::Element, ScalarKind::U8 | ScalarKind::U16 | ScalarKind::U32) => {
-                BorderValue::Unsigned(bytemuck::cast(color))
-            }
-            (ReadMode::Element, ScalarKind::I8 | ScalarKind::I16 | ScalarKind::I32) => {
-                BorderValue::Signed(bytemuck::cast(color))
-            }
-            _ => BorderValue::Floats(color),
+        Ok(match self.read_mode()?.fetched(self.format()?) {
+            Fetched::Float | Fetched::Scaled => BorderValue::Floats(color),
+            Fetched::Signed => BorderValue::Signed(bytemuck::cast(color)),
+            Fetched::Unsigned => BorderValue::Unsigned(bytemuck::cast(color)),
         })
     }
 }

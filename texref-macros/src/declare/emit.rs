@@ -27,6 +27,12 @@ fn item(krate: &CratePath, name: &str, span: Span) -> TokenStream {
     quote_spanned!(span=> #krate::#name)
 }
 
+/// Like [`item`], for one that users do not name.
+fn private(krate: &CratePath, name: &str, span: Span) -> TokenStream {
+    let (module, name) = (item(krate, "__private", span), Ident::new(name, span));
+    quote_spanned!(span=> #module::#name)
+}
+
 fn shape(krate: &CratePath, parameters: &Parameters) -> TokenStream {
     match &parameters.shape {
         Shape::Word(word) => marker(krate, word),
@@ -72,8 +78,9 @@ fn declaration(grammar: &Grammar, krate: &CratePath, declaration: &Declaration) 
 /// The associated type that `key` sets.
 fn slot(krate: &CratePath, key: &Key, settings: &[Setting], name: Span) -> TokenStream {
     let given = settings.iter().find(|setting| setting.key.slot == key.slot);
-    let value =
-        given.and_then(|setting| slot_type(krate, setting)).unwrap_or_else(|| item(krate, key.default, name));
+    let value = given
+        .and_then(|setting| slot_type(krate, setting))
+        .unwrap_or_else(|| private(krate, key.default, name));
     let slot = format_ident!("{}", key.slot);
     quote!(type #slot = #value;)
 }
@@ -86,9 +93,10 @@ fn slot_type(krate: &CratePath, &Setting { key, key_span, ref value }: &Setting)
             Some(quote_spanned!(*span=> (#(#markers,)*)))
         }
         (Value::Switch(false), _) => None,
-        (_, Takes::Switch(marker) | Takes::Numbers { marker, .. }) => Some(item(krate, marker, key_span)),
+        (_, Takes::Switch(marker) | Takes::Numbers { marker, .. }) => Some(private(krate, marker, key_span)),
         _ => {
-            let (color, value) = (item(krate, "BorderColor", key_span), item(krate, "ValueOf", key_span));
+            let (color, value) =
+                (private(krate, "BorderColor", key_span), private(krate, "DeclaredValue", key_span));
             Some(quote_spanned!(key_span=> #color<#value<Self>>))
         }
     }
@@ -96,22 +104,22 @@ fn slot_type(krate: &CratePath, &Setting { key, key_span, ref value }: &Setting)
 
 /// Calls the setters of the options that are expressions, if there are any.
 fn with_values(krate: &CratePath, name: &Ident, settings: &[Setting]) -> Option<TokenStream> {
-    let builder = Ident::new("builder", Span::mixed_site());
+    let sampler = Ident::new("sampler", Span::mixed_site());
     let steps: Vec<_> =
-        settings.iter().filter_map(|setting| setter_call(krate, name, &builder, setting)).collect();
-    let builder_type = item(krate, "BuilderOf", Span::call_site());
+        settings.iter().filter_map(|setting| setter_call(krate, name, &sampler, setting)).collect();
+    let sampler_type = private(krate, "OptionValues", Span::call_site());
     (!steps.is_empty()).then(|| {
         quote! {
             #[inline]
-            fn with_values(#builder: #builder_type<Self>) -> #builder_type<Self> {
-                #(let #builder = #steps;)*
-                #builder
+            fn with_values(#sampler: #sampler_type<Self>) -> #sampler_type<Self> {
+                #(let #sampler = #steps;)*
+                #sampler
             }
         }
     })
 }
 
-fn setter_call(krate: &CratePath, name: &Ident, builder: &Ident, setting: &Setting) -> Option<TokenStream> {
+fn setter_call(krate: &CratePath, name: &Ident, sampler: &Ident, setting: &Setting) -> Option<TokenStream> {
     let Value::Expressions(arguments) = &setting.value else { return None };
     let (setter, span) =
         (format_ident!("set_{}", setting.key.name, span = setting.key_span), arguments[0].span());
@@ -120,27 +128,28 @@ fn setter_call(krate: &CratePath, name: &Ident, builder: &Ident, setting: &Setti
             (format_ident!("{number}").into_token_stream(), refusal, None)
         }
         _ => {
-            let (value, texture) = (item(krate, "ValueOf", setting.key_span), item(krate, "Texture", span));
-            (quote!(#value<#name>), "border_color_refusal", Some(quote!(<#name as #texture>::SIGNATURE,)))
+            let (value, values) =
+                (private(krate, "DeclaredValue", setting.key_span), private(krate, "OptionValues", span));
+            (quote!(#value<#name>), "border_color_refusal", Some(quote!(#values::<#name>::SIGNATURE,)))
         }
     };
     if !arguments.iter().all(is_constant) {
         let values: Vec<_> = (0..arguments.len())
             .map(|index| format_ident!("value_{index}", span = Span::mixed_site()))
             .collect();
-        return Some(quote!({ #(let #values: #ty = #arguments;)* #builder.#setter(#(#values),*) }));
+        return Some(quote!({ #(let #values: #ty = #arguments;)* #sampler.#setter(#(#values),*) }));
     }
     let values: Vec<_> = (0..arguments.len()).map(|index| format_ident!("__VALUE_{index}")).collect();
-    let (private, refusal) = (item(krate, "__private", span), Ident::new(refusal, span));
+    let refusal = private(krate, refusal, span);
     // The error underlines the call from its name to its arguments, and so all of a value such as `-1.0`.
     let end = arguments[0].clone().into_iter().last().map_or(span, |token| token.span());
     let why = Ident::new("why", span);
     let message = quote_spanned!(end=> ("{}", #why));
     // An item, because `cargo check` does not evaluate an inline `const` block.
     let check = quote_spanned! {span=>
-        const _: () = if let ::core::option::Option::Some(#why) = #private::#refusal(#signature #(#values),*) {
+        const _: () = if let ::core::option::Option::Some(#why) = #refusal(#signature #(#values),*) {
             ::core::panic!#message
         };
     };
-    Some(quote!({ #(const #values: #ty = #arguments;)* #check #builder.#setter(#(#values),*) }))
+    Some(quote!({ #(const #values: #ty = #arguments;)* #check #sampler.#setter(#(#values),*) }))
 }

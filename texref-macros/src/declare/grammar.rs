@@ -1,6 +1,13 @@
 //! The words that each macro knows.
 
-pub const SHAPES: &[&str] = &["D2", "D1", "D3", "D1Layered", "D2Layered", "Cube", "CubeLayered", "Buffer"];
+use texref_types::ShapeKind;
+
+/// The shapes' names, with the commonest first, so that it is the guess among equally near ones.
+pub fn shapes() -> Vec<&'static str> {
+    let mut shapes = ShapeKind::ALL.to_vec();
+    shapes.sort_by_key(|&shape| shape != ShapeKind::D2);
+    shapes.into_iter().map(ShapeKind::name).collect()
+}
 
 /// One macro's words, and the names in `texref` that its output uses.
 pub struct Grammar {
@@ -18,6 +25,8 @@ pub struct Key {
     /// That type, where the option is absent.
     pub default: &'static str,
     pub takes: Takes,
+    /// What the docs say of its values, besides listing its words.
+    pub help: &'static str,
 }
 
 /// The form of an option's value.
@@ -34,6 +43,18 @@ pub enum Takes {
     Numbers { marker: &'static str, number: &'static str, count: usize, refusal: &'static str },
 }
 
+impl Grammar {
+    /// The keys and their values, as a table in Markdown.
+    pub fn table(&self) -> String {
+        let row = |key: &Key| {
+            let words: Vec<_> = key.words().iter().map(|word| format!("[`{word}`]")).collect();
+            format!("| `{}` | {}{} |\n", key.name, words.join(", "), key.help)
+        };
+        String::from("| Key | Values, the default first |\n|---|---|\n")
+            + &String::from_iter(self.keys.iter().map(row))
+    }
+}
+
 impl Key {
     pub fn words(&self) -> &'static [&'static str] {
         match self.takes {
@@ -43,8 +64,14 @@ impl Key {
     }
 }
 
-const fn key(name: &'static str, slot: &'static str, default: &'static str, takes: Takes) -> Key {
-    Key { name, slot, default, takes }
+const fn key(
+    name: &'static str,
+    slot: &'static str,
+    default: &'static str,
+    takes: Takes,
+    help: &'static str,
+) -> Key {
+    Key { name, slot, default, takes, help }
 }
 
 const fn numbers(marker: &'static str, number: &'static str, count: usize, refusal: &'static str) -> Takes {
@@ -59,32 +86,59 @@ pub static TEXTURE: Grammar = Grammar {
     declared_trait: "DeclaredTexture",
     builder: "TextureBuilder",
     keys: &[
-        key("coords", "Coords", "Unnormalized", Takes::Word(&["Unnormalized", "Normalized"])),
-        key("address_mode", "Address", "Clamp", Takes::WordPerAxis(ADDRESS_MODES)),
-        key("filter_mode", "Filter", "Point", Takes::Word(FILTERS)),
-        key("read_mode", "Read", "Element", Takes::Word(&["Element", "NormalizedFloat", "Srgb", "AsFloat"])),
-        key("mipmap_filter_mode", "Mipmaps", "NoMipmaps", Takes::Word(FILTERS)),
-        key("border_color", "BorderColor", "Unset", Takes::Color),
+        key("coords", "Coords", "Unnormalized", Takes::Word(&["Unnormalized", "Normalized"]), ""),
+        key(
+            "address_mode",
+            "Address",
+            "Clamp",
+            Takes::WordPerAxis(ADDRESS_MODES),
+            "; one for all axes, or a tuple",
+        ),
+        key("filter_mode", "Filter", "Point", Takes::Word(FILTERS), ""),
+        key(
+            "read_mode",
+            "Read",
+            "Element",
+            Takes::Word(&["Element", "NormalizedFloat", "Srgb", "AsFloat"]),
+            "",
+        ),
+        key(
+            "mipmap_filter_mode",
+            "Mipmaps",
+            "NoMipmaps",
+            Takes::Word(FILTERS),
+            " for a mip chain; absent for one level, the default",
+        ),
+        key(
+            "border_color",
+            "BorderColor",
+            "Unset",
+            Takes::Color,
+            "zero, or an expression of the type that a fetch returns",
+        ),
         key(
             "mipmap_level_bias",
             "LevelOptions",
             "Unset",
             numbers("LevelOptions", "f32", 1, "level_bias_refusal"),
+            "`0.0`, or from -15 to 15",
         ),
         key(
             "mipmap_level_clamp",
             "LevelOptions",
             "Unset",
             numbers("LevelOptions", "f32", 2, "level_clamp_refusal"),
+            "every level, or `(min, max)`",
         ),
         key(
             "max_anisotropy",
             "Anisotropy",
             "Unset",
             numbers("MaxAnisotropy", "u32", 1, "anisotropy_refusal"),
+            "`1`, or up to 16",
         ),
-        key("seamless", "Seamless", "Unset", Takes::Switch("Seamless")),
-        key("gather", "Gather", "Unset", Takes::Switch("Gather")),
+        key("seamless", "Seamless", "Unset", Takes::Switch("Seamless"), "`false`, `true`"),
+        key("gather", "Gather", "Unset", Takes::Switch("Gather"), "`false`, `true`"),
     ],
 };
 
@@ -92,5 +146,5 @@ pub static SURFACE: Grammar = Grammar {
     noun: "surface",
     declared_trait: "DeclaredSurface",
     builder: "SurfaceBuilder",
-    keys: &[key("boundary", "Boundary", "Trap", Takes::Word(&["Trap", "Clamp", "Zero"]))],
+    keys: &[key("boundary", "Boundary", "Trap", Takes::Word(&["Trap", "Clamp", "Zero"]), "")],
 };

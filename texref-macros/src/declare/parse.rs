@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Ident, LitBool, Path, Result, Token, braced, parenthesized, token};
 
-use super::grammar::{Grammar, Key, SHAPES, Takes};
+use super::grammar::{Grammar, Key, Takes, shapes};
 use super::model::{Body, Declaration, Input, Parameters, Setting, Shape, Value};
 use crate::suggest::{list, nearest};
 
@@ -29,7 +29,7 @@ fn builder(input: ParseStream) -> Result<Parameters> {
         // Any other word may be a generic parameter, which only the compiler can tell from a misspelt shape.
         let ahead = input.fork();
         match ahead.parse::<Ident>() {
-            Ok(word) if SHAPES.iter().any(|shape| word == shape) => input.parse().map(Shape::Word),
+            Ok(word) if shapes().iter().any(|shape| word == shape) => input.parse().map(Shape::Word),
             _ => input.parse().map(|other| Shape::Other(Box::new(other))),
         }
     })?;
@@ -66,7 +66,7 @@ fn declaration(grammar: &'static Grammar, input: ParseStream) -> Result<Declarat
 
 fn body(grammar: &'static Grammar, name: Span, input: ParseStream) -> Result<Body> {
     let parameters =
-        parameters(input, name, |input| word(input, "a shape", SHAPES, grammar).map(Shape::Word))?;
+        parameters(input, name, |input| word(input, "a shape", &shapes(), grammar).map(Shape::Word))?;
     if input.is_empty() {
         return Ok(Body { parameters, settings: Vec::new() });
     }
@@ -90,12 +90,12 @@ fn parameters(
     let texel: syn::Type = input.parse()?;
     input.parse::<Option<Token![,]>>()?;
     let given = texel.to_token_stream().to_string();
-    if SHAPES.contains(&given.as_str()) {
+    if shapes().contains(&given.as_str()) {
         let message = format!("`{given}` is a shape; put the texel type first, as in `<f32, {given}>`");
         return Err(Error::new_spanned(texel, message));
     }
     if input.peek(Token![>]) {
-        let shapes = list(SHAPES.iter().copied());
+        let shapes = list(shapes());
         let message = format!("the shape is missing; write `<{given}, D2>`\nchoose from {shapes}");
         return Err(Error::new_spanned(texel, message));
     }

@@ -6,8 +6,8 @@ use syn::Error;
 use syn::spanned::Spanned;
 use texref_ptx::Evidence;
 
-use super::emit::{option, private};
 use super::model::{Kernel, Parameter};
+use super::tokens::{option, private};
 use crate::crate_path::CratePath;
 
 /// `kinds` are expressions for the parameters' kinds.
@@ -44,7 +44,7 @@ fn assertion(
     let span = parameter.ty.span();
     let (private, bytes) = (private(krate, span), option(*bytes));
     let accesses = accesses.iter().map(|(opcode, place)| quote!((#opcode, #place)));
-    let usage = quote!(#private::Usage {
+    let usage = quote!(#private::PtxUsage {
         subject: #subject,
         ty: #ty,
         bytes: #bytes,

@@ -7,21 +7,10 @@ use syn::{Error, Ident};
 
 use super::check;
 use super::model::{Body, Kernel, Module, Parameter, Passing, SourcePath};
-use super::source::{Language, Source};
+use super::source::{Language, SourceFile};
+use super::tokens::{option, private};
 use crate::attributes::inherited;
 use crate::crate_path::CratePath;
-
-pub fn private(krate: &CratePath, span: Span) -> TokenStream {
-    let krate = krate.at(span);
-    quote_spanned!(span=> #krate::__private)
-}
-
-pub fn option(value: Option<impl ToTokens>) -> TokenStream {
-    match value {
-        Some(value) => quote!(::core::option::Option::Some(#value)),
-        None => quote!(::core::option::Option::None),
-    }
-}
 
 pub fn module(krate: &CratePath, Module { attributes, visibility, name, body }: &Module) -> TokenStream {
     let inherited_attributes = inherited(attributes);
@@ -46,7 +35,7 @@ pub fn module(krate: &CratePath, Module { attributes, visibility, name, body }: 
 
     let (root, private) = (krate.at(Span::call_site()), private(krate, Span::call_site()));
     let loaders =
-        path.as_ref().map(|path| loaders(krate, path, source.as_ref().unwrap_or(&Source::default())));
+        path.as_ref().map(|path| loaders(krate, path, source.as_ref().unwrap_or(&SourceFile::default())));
     let kernel_attributes: Vec<_> = kernels.iter().map(|kernel| inherited(&kernel.attributes)).collect();
     let indices: Vec<_> = (0..kernels.len()).map(|index| format_ident!("__K{index}")).collect();
     let signatures =
@@ -94,7 +83,11 @@ pub fn module(krate: &CratePath, Module { attributes, visibility, name, body }: 
     }
 }
 
-fn loaders(krate: &CratePath, path: &SourcePath, Source { text, includes, files }: &Source) -> TokenStream {
+fn loaders(
+    krate: &CratePath,
+    path: &SourcePath,
+    SourceFile { text, includes, files }: &SourceFile,
+) -> TokenStream {
     let (root, private) = (krate.at(Span::call_site()), private(krate, Span::call_site()));
     let context = quote!(context: &::std::sync::Arc<#root::cudarc::driver::CudaContext>);
     let SourcePath { name, expression, .. } = path;
@@ -173,8 +166,8 @@ fn kind(krate: &CratePath, parameter: &Parameter) -> TokenStream {
         (Passing::Exclusive, true) => "surface_reference",
         (Passing::Value, _) => "value",
     };
-    let function = Ident::new(function, span);
-    quote_spanned!(span=> #private::Kind::#function::<#ty>().made_of(#private::NumberIn::<#ty>::NUMBER))
+    let function = format_ident!("{function}_kind", span = span);
+    quote_spanned!(span=> #private::#function::<#ty>().made_of(#private::NumberIn::<#ty>::NUMBER))
 }
 
 fn methods(krate: &CratePath, kernel: &Kernel, index: &Ident) -> TokenStream {
@@ -193,8 +186,9 @@ fn methods(krate: &CratePath, kernel: &Kernel, index: &Ident) -> TokenStream {
         let borrow = if *passing == Passing::Exclusive { quote!(&mut) } else { quote!(&) };
         let (krate, role) = (krate.at(ty.span()), Ident::new(role, ty.span()));
         let argument = format_ident!("_argument_{position}", span = Span::mixed_site());
-        declared.push(quote!(#name: #borrow (impl #krate::#role<#ty> + ?Sized)));
-        prepared.push(quote!(let #argument = #krate::#role::argument(#name, &mut #launch, #position)?;));
+        declared.push(quote!(#name: #borrow (impl #krate::launch::#role<#ty> + ?Sized)));
+        prepared
+            .push(quote!(let #argument = #krate::launch::#role::argument(#name, &mut #launch, #position)?;));
         addresses.extend(reference.is_none().then(|| quote!(#argument.address())));
         arguments.push(argument);
     }

@@ -5,6 +5,7 @@ mod emit;
 mod model;
 mod parse;
 mod source;
+mod tokens;
 
 use proc_macro2::TokenStream;
 

@@ -15,7 +15,7 @@ pub enum Language {
 }
 
 #[derive(Default)]
-pub struct Source {
+pub struct SourceFile {
     pub text: String,
     /// The text of each file beside it that it includes, by the name in the `#include`.
     pub includes: BTreeMap<String, String>,
@@ -28,11 +28,11 @@ impl SourcePath {
         if self.path.ends_with(".ptx") { Language::Ptx } else { Language::Cuda }
     }
 
-    pub fn read(&self) -> Result<Source> {
+    pub fn read(&self) -> Result<SourceFile> {
         self.read_all().map_err(|message| Error::new(self.span, message))
     }
 
-    fn read_all(&self) -> std::result::Result<Source, String> {
+    fn read_all(&self) -> std::result::Result<SourceFile, String> {
         if !self.path.ends_with(".ptx") && !self.path.ends_with(".cu") {
             return Err(
                 "expected a `.cu` or `.ptx` file; for a cubin or a fatbin, leave out `from …` and load it \
@@ -51,7 +51,7 @@ impl SourcePath {
             })
         };
         let file = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(&self.path);
-        let mut source = Source { text: read(&self.name, &file)?, ..Source::default() };
+        let mut source = SourceFile { text: read(&self.name, &file)?, ..SourceFile::default() };
         let mut pending =
             if self.language() == Language::Cuda { includes(&file, &source.text) } else { Vec::new() };
         source.files.push(file);

@@ -32,7 +32,7 @@ fn random_memory(rng: &mut Rng) -> (Format, BoundMemory) {
 fn random_state(rng: &mut Rng, (format, memory): (Format, BoundMemory)) -> ReferenceState {
     use AddressMode::*;
 
-    let descriptor = Descriptor { format: f32::FORMAT, shape: ShapeKind::D3, sampler: Sampler::DEFAULT };
+    let descriptor = Descriptor::new(f32::FORMAT, ShapeKind::D3, Sampler::DEFAULT);
     let mut sampler = SamplerState::new(&descriptor, 1).unwrap();
     let filters = [FilterMode::Point, FilterMode::Linear];
     sampler.flags.srgb = rng.bool();

@@ -1,0 +1,45 @@
+//! What a kernel's parameter is.
+
+use texref_ptx::Declared;
+use texref_types::{DeviceHandle, SurfaceSignature, TextureSignature};
+
+use super::data_type::{DataType, Number};
+
+/// A parameter of `kernels!`, as data.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Kind {
+    Texture(TextureSignature),
+    Surface(SurfaceSignature),
+    Table(TextureSignature),
+    Pointer(DataType),
+    Pitched { texel: DataType, writes: bool },
+    Value(DataType),
+}
+
+impl Kind {
+    /// Adds the number that the type is made of, which only code that names the type can find.
+    pub const fn made_of(mut self, number: Option<Number>) -> Self {
+        if let Self::Pointer(data) | Self::Pitched { texel: data, .. } | Self::Value(data) = &mut self {
+            data.number = number;
+        }
+        self
+    }
+
+    /// The same, in the checker's terms.
+    pub const fn declared(self) -> Declared {
+        match self {
+            Self::Texture(TextureSignature { format, shape, read, gather, .. }) => {
+                Declared::Texture { geometry: shape, reads: read.fetched(format), gather }
+            }
+            Self::Surface(SurfaceSignature { format, shape, boundary, .. }) => {
+                Declared::Surface { geometry: shape, bytes: format.size(), boundary }
+            }
+            // The checker does not follow handles that are loaded from memory.
+            Self::Table(_) => Declared::Value { bytes: DeviceHandle::TABLE_BYTES, is_float: Some(false) },
+            Self::Pointer(_) => Declared::Pointer,
+            Self::Pitched { .. } => Declared::Pitched,
+            Self::Value(value) => Declared::Value { bytes: value.bytes, is_float: value.is_float() },
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! From a coordinate to two texel indices and the weight between them, along one axis.
+
+use texref_types::{AddressMode, FilterMode};
+
+use super::lanes::lanes;
+
+/// The longest axis of any array on a GPU. Positions along it fit 32 bits.
+pub(super) const LONGEST_AXIS: usize = 1 << 17;
+/// The fraction bits in which normalized coordinates are held here. The hardware keeps this many at most.
+pub(super) const NORMAL_BITS: i32 = 23;
+/// The fraction bits of a position in texels: the weight's eight, and one to round with.
+const TEXEL_BITS: i32 = 9;
+/// The index of a texel in the border.
+pub(super) const OUTSIDE: i32 = -1;
+
+/// `floor(x * 2^bits)`, modulo `2^32`, after limiting `x` to `-limit..=limit`. NaN and denormals count as 0.
+///
+/// It works on the bits because float-to-integer casts saturate, and so do not become vector instructions.
+#[inline(always)]
+pub(super) fn fixed(x: f32, limit: f32, bits: i32) -> i32 {
+    let magnitude = x.abs().to_bits() as i32;
+    let ordinary = magnitude >= f32::MIN_POSITIVE.to_bits() as i32 && !x.is_nan();
+    let magnitude = magnitude.min(limit.to_bits() as i32);
+    let significand = if ordinary { magnitude & 0x7f_ffff | 0x80_0000 } else { 0 };
+    let signed = if x.is_sign_negative() { -significand } else { significand };
+    let shift = (magnitude >> 23) - 150 + bits;
+    (signed << shift.clamp(0, 31)) >> (-shift).clamp(0, 31)
+}
+
+/// Unnormalized coordinates as positions in texels.
+#[inline(always)]
+pub(super) fn unnormalized<const L: usize>(x: &[f32; L]) -> [i32; L] {
+    lanes(|l| fixed(x[l], 2.0 * LONGEST_AXIS as f32, TEXEL_BITS))
+}
+
+/// Normalized coordinates in fixed point.
+#[inline(always)]
+pub(super) fn normalized<const L: usize>(x: &[f32; L], mode: AddressMode) -> [i32; L] {
+    let limit = match mode {
+        // Every float from here on is even, so it starts a period.
+        AddressMode::Wrap | AddressMode::Mirror => (1 << 24) as f32,
+        AddressMode::Clamp | AddressMode::Border => 2.0,
+    };
+    lanes(|l| fixed(x[l], limit, NORMAL_BITS))
+}
+
+/// Fixed-point normalized coordinates as positions in texels, after cutting them to `precision` fraction bits.
+#[inline(always)]
+pub(super) fn scale<const L: usize>(
+    unit: &[i32; L],
+    mode: AddressMode,
+    size: &[i32; L],
+    precision: &[i32; L],
+) -> [i32; L] {
+    const SPLIT: i32 = NORMAL_BITS - TEXEL_BITS;
+    let period = match mode {
+        AddressMode::Wrap => (1 << NORMAL_BITS) - 1,
+        AddressMode::Mirror => (2 << NORMAL_BITS) - 1,
+        AddressMode::Clamp | AddressMode::Border => !0,
+    };
+    lanes(|l| {
+        let unit = unit[l] & period & (!0 << (NORMAL_BITS - precision[l]));
+        // In two halves, so that the exact product needs only 32 bits.
+        (unit >> SPLIT) * size[l] + (((unit & ((1 << SPLIT) - 1)) * size[l]) >> SPLIT)
+    })
+}
+
+/// The two texels that a fetch reads along one axis.
+#[derive(Clone, Copy)]
+pub(super) struct Span<const L: usize> {
+    /// The first texel, before the address mode.
+    pub start: [i32; L],
+    /// Both texels, after it.
+    pub index: [[i32; L]; 2],
+    /// The second texel's weight, in 256ths.
+    pub fraction: [i32; L],
+}
+
+impl<const L: usize> Span<L> {
+    /// An axis that is not blended.
+    #[inline(always)]
+    pub fn at(index: [i32; L]) -> Self {
+        Self { start: index, index: [index; 2], fraction: [0; L] }
+    }
+
+    #[inline(always)]
+    pub fn new(position: &[i32; L], size: &[i32; L], mode: AddressMode, filter: FilterMode) -> Self {
+        let from_centre: [i32; L] = match filter {
+            FilterMode::Point => lanes(|l| position[l] >> TEXEL_BITS << 8),
+            FilterMode::Linear => lanes(|l| ((position[l] + 1) >> 1) - 128),
+        };
+        let start: [i32; L] = lanes(|l| from_centre[l] >> 8);
+        // Past the outer centres a clamped axis does not blend a texel with itself, which would round differently.
+        let blends = |l: usize| (mode != AddressMode::Clamp) | ((start[l] as u32) < (size[l] - 1) as u32);
+        Self {
+            start,
+            index: [address(&start, 0, size, mode), address(&start, 1, size, mode)],
+            fraction: lanes(|l| from_centre[l] & if blends(l) { 255 } else { 0 }),
+        }
+    }
+}
+
+/// Applies the address mode to `start + step`. A repeating axis is at most one texel outside its period.
+#[inline(always)]
+fn address<const L: usize>(start: &[i32; L], step: i32, size: &[i32; L], mode: AddressMode) -> [i32; L] {
+    let index = |l: usize| start[l] + step;
+    let inside = |l: usize| (index(l) as u32) < size[l] as u32;
+    match mode {
+        AddressMode::Clamp => lanes(|l| index(l).min(size[l] - 1).max(0)),
+        AddressMode::Wrap => lanes(|l| if inside(l) { index(l) } else { size[l] - index(l).abs() }),
+        AddressMode::Mirror => lanes(|l| index(l).min(2 * size[l] - 1 - index(l)).max(0)),
+        AddressMode::Border => lanes(|l| if inside(l) { index(l) } else { OUTSIDE }),
+    }
+}

@@ -1,0 +1,131 @@
+//! Where a channel lies in a texel, how it reads unblended, and how a border colour becomes one.
+
+use texref_types::{Format, ReadMode, ScalarKind};
+
+use super::lanes::lanes;
+use super::srgb;
+
+/// What the bits of a channel stand for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Codec {
+    Integer,
+    Unorm8,
+    Snorm8,
+    Unorm16,
+    Snorm16,
+    Srgb,
+    Half,
+    Float,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Channel {
+    pub codec: Codec,
+    /// The channel's first bit in the texel.
+    offset: usize,
+    bits: usize,
+    signed: bool,
+}
+
+impl Channel {
+    pub fn all(format: Format, read: ReadMode) -> Vec<Self> {
+        let (read, bits) = (read.on(format), 8 * format.scalar().size());
+        let signed = matches!(format.scalar(), ScalarKind::I8 | ScalarKind::I16);
+        let channel = |index: usize| {
+            // The last of two or of four channels is alpha, which is linear.
+            let alpha = index > 0 && index == format.channels() - 1;
+            let codec = match (format.scalar(), read) {
+                (ScalarKind::F16, _) => Codec::Half,
+                (ScalarKind::F32, _) => Codec::Float,
+                (ScalarKind::U32 | ScalarKind::I32, _) => Codec::Integer,
+                _ if !read.fetched(format).is_float() => Codec::Integer,
+                (ScalarKind::U8, ReadMode::Srgb) if !alpha => Codec::Srgb,
+                (ScalarKind::U8, _) => Codec::Unorm8,
+                (ScalarKind::I8, _) => Codec::Snorm8,
+                (ScalarKind::U16, _) => Codec::Unorm16,
+                (ScalarKind::I16, _) => Codec::Snorm16,
+            };
+            Self { codec, offset: index * bits, bits, signed }
+        };
+        (0..format.channels()).map(channel).collect()
+    }
+
+    /// The stored bits of one lane's texel, extended to 32.
+    #[inline(always)]
+    pub fn stored<const L: usize>(&self, words: &[[u32; L]; 4], lane: usize) -> i32 {
+        let spare = 32 - self.bits;
+        let top = words[self.offset / 32 % 4][lane] << (spare - self.offset % 32);
+        (top as i32 >> spare) & if self.signed { !0 } else { (u32::MAX >> spare) as i32 }
+    }
+
+    /// The integer that stands for 1.0.
+    #[inline(always)]
+    fn one(&self) -> i32 {
+        (u32::MAX >> (32 - self.bits + usize::from(self.signed))) as i32
+    }
+
+    /// The registers that an unblended fetch returns.
+    #[inline(always)]
+    pub fn read<const L: usize>(&self, words: &[[u32; L]; 4]) -> [u32; L] {
+        let stored = |l| self.stored(words, l);
+        match self.codec {
+            Codec::Integer | Codec::Float => lanes(|l| stored(l) as u32),
+            Codec::Half => lanes(|l| widen(stored(l) as u32)),
+            Codec::Srgb => lanes(|l| srgb::decode(stored(l) as u8).to_bits()),
+            _ => lanes(|l| normalize(stored(l), self.one())),
+        }
+    }
+
+    /// The stored bits that stand in for one channel of a border colour.
+    fn quantize(&self, color: u32) -> u32 {
+        let value = f32::from_bits(color);
+        match self.codec {
+            Codec::Integer | Codec::Float => color,
+            Codec::Half => narrow(value),
+            Codec::Srgb => srgb::encode(value).into(),
+            _ => {
+                // The value is cut to four more bits than the channel has, and then rounds half toward zero.
+                let fraction_bits = self.one().count_ones() + 4;
+                let value = value.clamp(if self.signed { -1.0 } else { 0.0 }, 1.0);
+                let cut = (value * (1 << fraction_bits) as f32) as i64;
+                let scaled =
+                    (cut.abs() * i64::from(self.one()) + (1 << (fraction_bits - 1)) - 1) >> fraction_bits;
+                (cut.signum() * scaled) as u32
+            }
+        }
+    }
+}
+
+/// The texel that lies in the border. The hardware holds it in the texture's own format.
+pub(super) fn border_texel(channels: &[Channel], color: [u32; 4]) -> [u8; 16] {
+    let packed = channels.iter().zip(color).fold(0, |texel, (channel, color)| {
+        texel | u128::from(channel.quantize(color) & (u32::MAX >> (32 - channel.bits))) << channel.offset
+    });
+    u128::to_le_bytes(packed)
+}
+
+/// The bits of `value / one`, and no less than -1.
+#[inline(always)]
+pub(super) fn normalize(value: i32, one: i32) -> u32 {
+    (value.max(-one) as f32 / one as f32).to_bits()
+}
+
+/// A half as an `f32`. Unlike the `half` crate, the hardware keeps a signalling NaN as it is.
+#[inline(always)]
+fn widen(half: u32) -> u32 {
+    let (sign, magnitude) = (half >> 15 << 31, half & 0x7fff);
+    sign | match magnitude {
+        ..0x400 => (magnitude as f32 / (1 << 24) as f32).to_bits(),
+        0x400..0x7c00 => (magnitude << 13) + ((127 - 15) << 23),
+        _ => magnitude << 13 | f32::INFINITY.to_bits(),
+    }
+}
+
+/// An `f32` as a half, rounded toward zero. A NaN keeps the top of its payload, and stays a NaN.
+fn narrow(value: f32) -> u32 {
+    if value.is_nan() {
+        return value.to_bits() >> 16 & 0xfc00 | (value.to_bits() >> 13 & 0x3ff).max(1);
+    }
+    let nearest = half::f16::from_f32(value);
+    u32::from(nearest.to_bits()) - u32::from(nearest.to_f32().abs() > value.abs())
+}

@@ -1,0 +1,62 @@
+//! What the texture unit is set up with: texels and a sampler, checked as a GPU's are.
+
+use std::borrow::Cow;
+
+use texref_types::{Descriptor, ShapeKind, Size};
+
+use super::axis::LONGEST_AXIS;
+use super::channel::{self, Channel};
+use crate::check::extent;
+use crate::error::{Error, Result};
+
+/// Refuses a size that a twin cannot have.
+pub(crate) fn check_size(shape: ShapeKind, size: Size) -> Result<()> {
+    extent::nonempty(shape, size)?;
+    if shape == ShapeKind::Buffer {
+        Ok(())
+    } else {
+        extent::within(shape, "texture", size, [LONGEST_AXIS; 3])
+    }
+}
+
+/// A texture in host memory, with its sampler.
+#[derive(Clone)]
+pub(crate) struct TextureUnit<'a> {
+    pub descriptor: Descriptor,
+    pub size: Size,
+    /// The packed texels of each level.
+    pub(super) levels: Vec<Cow<'a, [u8]>>,
+    pub(super) channels: Vec<Channel>,
+    /// The border colour, as the bytes of a stored texel.
+    pub(super) border: [u8; 16],
+}
+
+impl<'a> TextureUnit<'a> {
+    /// Checks the options, and that each level has exactly the texels of its size.
+    pub fn new(descriptor: Descriptor, size: Size, levels: Vec<Cow<'a, [u8]>>) -> Result<Self> {
+        let Descriptor { format, shape, sampler, .. } = descriptor;
+        check_size(shape, size)?;
+        extent::level_count(shape, size, levels.len())?;
+        sampler.check(format, levels.len())?;
+        for (level, bytes) in levels.iter().enumerate() {
+            let size = shape.level_size(size, level);
+            let (value, expected) = (bytes.len() / format.size(), extent::packed_bytes(size, 1)?);
+            if value != expected {
+                return Err(Error::WrongLevelLength { level, value, expected, size });
+            }
+        }
+        let channels = Channel::all(format, sampler.read);
+        let border = channel::border_texel(&channels, sampler.border_color);
+        Ok(Self { descriptor, size, levels, channels, border })
+    }
+
+    pub fn into_owned(self) -> TextureUnit<'static> {
+        let Self { descriptor, size, levels, channels, border } = self;
+        let levels = levels.into_iter().map(|bytes| bytes.into_owned().into()).collect();
+        TextureUnit { descriptor, size, levels, channels, border }
+    }
+
+    pub fn level_count(&self) -> usize {
+        self.levels.len()
+    }
+}

@@ -1,0 +1,85 @@
+//! A texture as plain data: what the builder ends in, and what the driver shell and the CPU twin both read.
+
+use crate::format::Format;
+use crate::sampler::Sampler;
+use crate::vocabulary::*;
+
+/// Everything about a texture but its memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Descriptor {
+    /// The stored texel type.
+    pub format: Format,
+    /// The geometry.
+    pub shape: ShapeKind,
+    /// How it is sampled.
+    pub sampler: Sampler,
+}
+
+impl Descriptor {
+    /// A texture of that format and shape, sampled so.
+    #[inline]
+    pub const fn new(format: Format, shape: ShapeKind, sampler: Sampler) -> Self {
+        Self { format, shape, sampler }
+    }
+
+    /// The options as they take effect, given the format, the shape and whether a border colour was set.
+    #[doc(hidden)]
+    #[inline]
+    pub fn settled(mut self, has_border_color: bool) -> Self {
+        self.sampler.read = self.sampler.read.on(self.format);
+        // The hardware has three axes for every shape, and would blend a border into one that the shape lacks.
+        self.sampler.address[self.shape.rank()..].fill(AddressMode::Clamp);
+        if self.format.adds_alpha() && !has_border_color {
+            self.sampler.border_color[3] = 1.0_f32.to_bits();
+        }
+        self
+    }
+
+    /// What a kernel must know of it.
+    pub const fn signature(&self) -> TextureSignature {
+        let &Self { format, shape, sampler: Sampler { read, coords, filter, mipmap_filter, gather, .. } } =
+            self;
+        let (read, mipmapped) = (read.on(format), mipmap_filter.is_some());
+        TextureSignature { format, shape, read, coords, filter, mipmapped, gather }
+    }
+}
+
+/// What a kernel must know of a texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct TextureSignature {
+    /// The stored texel type.
+    pub format: Format,
+    /// The geometry.
+    pub shape: ShapeKind,
+    /// How texels become values.
+    pub read: ReadMode,
+    /// The range of coordinates.
+    pub coords: CoordMode,
+    /// The filter within a level.
+    pub filter: FilterMode,
+    /// Whether it has a chain of levels.
+    pub mipmapped: bool,
+    /// Whether a kernel may gather from it.
+    pub gather: bool,
+}
+
+/// What a kernel must know of a surface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct SurfaceSignature {
+    /// The stored texel type.
+    pub format: Format,
+    /// The geometry.
+    pub shape: ShapeKind,
+    /// What an access outside it does.
+    pub boundary: BoundaryMode,
+}
+
+impl SurfaceSignature {
+    /// A surface of that format, shape and boundary.
+    pub const fn new(format: Format, shape: ShapeKind, boundary: BoundaryMode) -> Self {
+        Self { format, shape, boundary }
+    }
+}

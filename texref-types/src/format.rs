@@ -1,0 +1,230 @@
+//! Stored formats at run time, and the one table of their properties.
+
+use core::fmt::{self, Debug, Display};
+
+/// The type of one channel, at run time. These are all that the hardware has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "CUarray_format")]
+#[allow(missing_docs, reason = "each variant is named for its Rust type")]
+pub enum ScalarKind {
+    U8,
+    I8,
+    U16,
+    I16,
+    U32,
+    I32,
+    F16,
+    F32,
+}
+
+/// A [`Block`](crate::Block) type, at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant is named for its block type")]
+pub enum Compression {
+    Bc1,
+    Bc2,
+    Bc3,
+    Bc4,
+    Bc4Signed,
+    Bc5,
+    Bc5Signed,
+    Bc6h,
+    Bc6hSigned,
+    Bc7,
+}
+
+/// A texel or block type, at run time. It displays as the Rust type does.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Format {
+    encoding: Encoding,
+    channels: usize,
+}
+
+/// How texels are stored. Another family of formats is another variant, with its rows in the table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Encoding {
+    Channels(ScalarKind),
+    Blocks(Compression),
+}
+
+/// One row of the table.
+struct Properties {
+    /// The Rust type of a channel, or of a whole element that has a type of its own.
+    name: &'static str,
+    /// The size of that type.
+    bytes: usize,
+    /// The type of each channel, or what it decodes to.
+    scalar: ScalarKind,
+    /// The channels that a fetch returns for one value of that type.
+    channels: usize,
+    /// The texels along x and y of one element.
+    side: usize,
+    /// Whether a fetch adds an alpha of 1, which is not stored.
+    adds_alpha: bool,
+    /// The type of one channel in CUDA C++, and the prefix of its vectors. Without them, they are those of `scalar`.
+    cuda: Option<[&'static str; 2]>,
+}
+
+impl Encoding {
+    #[inline(always)]
+    const fn properties(self) -> Properties {
+        use {Compression::*, Encoding::*, ScalarKind::*};
+
+        match self {
+            Channels(U8) => channel("u8", 1, U8, ["unsigned char", "uchar"]),
+            Channels(I8) => channel("i8", 1, I8, ["signed char", "char"]),
+            Channels(U16) => channel("u16", 2, U16, ["unsigned short", "ushort"]),
+            Channels(I16) => channel("i16", 2, I16, ["short", "short"]),
+            Channels(U32) => channel("u32", 4, U32, ["unsigned", "uint"]),
+            Channels(I32) => channel("i32", 4, I32, ["int", "int"]),
+            Channels(F16) => channel("f16", 2, F16, ["texref::f16", "texref::f16x"]),
+            Channels(F32) => channel("f32", 4, F32, ["float", "float"]),
+
+            Blocks(Bc1) => block("Bc1", 8, U8, 4),
+            Blocks(Bc2) => block("Bc2", 16, U8, 4),
+            Blocks(Bc3) => block("Bc3", 16, U8, 4),
+            Blocks(Bc4) => block("Bc4", 8, U8, 1),
+            Blocks(Bc4Signed) => block("Bc4Signed", 8, I8, 1),
+            Blocks(Bc5) => block("Bc5", 16, U8, 2),
+            Blocks(Bc5Signed) => block("Bc5Signed", 16, I8, 2),
+            Blocks(Bc6h) => Properties { adds_alpha: true, ..block("Bc6h", 16, F16, 4) },
+            Blocks(Bc6hSigned) => Properties { adds_alpha: true, ..block("Bc6hSigned", 16, F16, 4) },
+            Blocks(Bc7) => block("Bc7", 16, U8, 4),
+        }
+    }
+}
+
+/// The texels along each side of a block.
+pub const BLOCK_SIDE: usize = 4;
+
+#[inline(always)]
+const fn channel(
+    name: &'static str,
+    bytes: usize,
+    scalar: ScalarKind,
+    cuda: [&'static str; 2],
+) -> Properties {
+    Properties { name, bytes, scalar, channels: 1, side: 1, adds_alpha: false, cuda: Some(cuda) }
+}
+
+#[inline(always)]
+const fn block(name: &'static str, bytes: usize, scalar: ScalarKind, channels: usize) -> Properties {
+    Properties { name, bytes, scalar, channels, side: BLOCK_SIDE, adds_alpha: false, cuda: None }
+}
+
+impl ScalarKind {
+    /// The size in bytes.
+    #[inline]
+    pub const fn size(self) -> usize {
+        Encoding::Channels(self).properties().bytes
+    }
+
+    /// Whether this is `f16` or `f32`.
+    #[inline]
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::F16 | Self::F32)
+    }
+
+    /// Whether this is an integer with a sign.
+    #[inline]
+    pub const fn is_signed(self) -> bool {
+        matches!(self, Self::I8 | Self::I16 | Self::I32)
+    }
+
+    /// Whether the hardware can scale it to a float: true of 8- and 16-bit integers.
+    #[inline]
+    pub const fn is_normalizable(self) -> bool {
+        !self.is_float() && self.size() < 4
+    }
+}
+
+impl Compression {
+    /// The size of one block in bytes.
+    pub const fn size(self) -> usize {
+        self.format().size()
+    }
+
+    /// The format of these blocks.
+    #[inline]
+    pub const fn format(self) -> Format {
+        let encoding = Encoding::Blocks(self);
+        Format { encoding, channels: encoding.properties().channels }
+    }
+}
+
+impl Format {
+    /// The format of texels with 1, 2 or 4 channels of one type.
+    #[inline]
+    pub const fn new(scalar: ScalarKind, channels: usize) -> Self {
+        Self { encoding: Encoding::Channels(scalar), channels }
+    }
+
+    /// The type of each channel, or what a block's channels decode to.
+    #[inline]
+    pub const fn scalar(self) -> ScalarKind {
+        self.encoding.properties().scalar
+    }
+
+    /// The channels that a fetch returns: 1, 2 or 4.
+    #[inline]
+    pub const fn channels(self) -> usize {
+        self.channels
+    }
+
+    /// Which block it is, if it is compressed.
+    #[inline]
+    pub const fn compression(self) -> Option<Compression> {
+        if let Encoding::Blocks(compression) = self.encoding { Some(compression) } else { None }
+    }
+
+    /// The size in bytes of one stored element: a texel, or a compressed block.
+    #[inline]
+    pub const fn size(self) -> usize {
+        self.encoding.properties().bytes * if self.is_channels() { self.channels } else { 1 }
+    }
+
+    /// The stored elements that cover texels of that width, height and depth: as many, or blocks.
+    #[inline]
+    pub const fn elements(self, size @ [width, height, depth]: [usize; 3]) -> [usize; 3] {
+        match self.encoding.properties().side {
+            1 => size,
+            side => [width.div_ceil(side), height.div_ceil(side), depth],
+        }
+    }
+
+    /// Whether a fetch returns an alpha of 1 that is not stored, as for BC6H.
+    #[inline]
+    pub const fn adds_alpha(self) -> bool {
+        self.encoding.properties().adds_alpha
+    }
+
+    /// Whether it is stored as plain channels. The hardware decodes any other format to floats.
+    #[inline]
+    pub(crate) const fn is_channels(self) -> bool {
+        matches!(self.encoding, Encoding::Channels(_))
+    }
+
+    /// The type of one channel in CUDA C++, and the prefix of its vectors.
+    #[doc(hidden)]
+    pub fn cuda_names(self) -> [&'static str; 2] {
+        self.encoding.properties().cuda.unwrap_or_else(|| Self::new(self.scalar(), 1).cuda_names())
+    }
+}
+
+impl Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, channels) = (self.encoding.properties().name, self.channels);
+        if self.is_channels() && channels != 1 {
+            write!(f, "[{name}; {channels}]")
+        } else {
+            f.write_str(name)
+        }
+    }
+}
+
+impl Debug for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}

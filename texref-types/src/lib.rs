@@ -1,0 +1,28 @@
+//! The formats, shapes, options and rules behind the `texref` crate. Depend on that one.
+//!
+//! Nothing here needs the driver or an allocator, so the host, the macros and the GPU share it.
+
+#![cfg_attr(not(test), no_std)]
+#![deny(unsafe_code)]
+
+mod blocks;
+mod border;
+mod descriptor;
+mod format;
+mod handle;
+mod options;
+pub mod rules;
+mod sampler;
+mod sealed;
+mod vocabulary;
+
+pub use half;
+
+pub use self::blocks::*;
+pub use self::descriptor::*;
+pub use self::format::*;
+pub use self::handle::*;
+pub use self::options::*;
+pub use self::sampler::states::*;
+pub use self::sampler::*;
+pub use self::vocabulary::*;

@@ -1,0 +1,51 @@
+//! What an array is made for.
+
+use crate::sealed::{Sealed, markers};
+
+markers! {
+    /// The array is read through textures, and written by copies. The default usage.
+    Sampled;
+    /// The array can also be read and written through a surface.
+    #[doc(alias = "CUDA_ARRAY3D_SURFACE_LDST", alias = "cudaArraySurfaceLoadStore")]
+    LoadStore;
+    /// The array also allows `gather`, and the marker of a texture that gathers. For [`D2`](crate::D2) only.
+    #[doc(alias = "CUDA_ARRAY3D_TEXTURE_GATHER", alias = "cudaArrayTextureGather")]
+    Gather;
+    /// Both [`LoadStore`] and [`Gather`].
+    LoadStoreGather;
+}
+
+/// A usage, at run time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct UsageFlags {
+    /// See [`LoadStore`].
+    pub load_store: bool,
+    /// See [`Gather`].
+    pub gather: bool,
+}
+
+/// What an array is made for.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an array usage",
+    note = "use `Sampled`, `LoadStore`, `Gather` or `LoadStoreGather`"
+)]
+pub trait Usage: Sealed + Send + Sync + 'static {
+    /// The same value, at run time.
+    const FLAGS: UsageFlags;
+}
+
+macro_rules! usages {
+    ($($name:ident: $load_store:literal, $gather:literal;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Usage for $name {
+            const FLAGS: UsageFlags = UsageFlags { load_store: $load_store, gather: $gather };
+        }
+    )*};
+}
+usages! {
+    Sampled: false, false;
+    LoadStore: true, false;
+    Gather: false, true;
+    LoadStoreGather: true, true;
+}
