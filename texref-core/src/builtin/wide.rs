@@ -9,7 +9,7 @@ use crate::copy::{Area, Layout};
 use crate::driver::allocation::Allocation;
 use crate::driver::stream::Stream;
 use crate::driver::transfer::{self, HostBytes, Place};
-use crate::vocabulary::UsageFlags;
+use crate::vocabulary::{LoadStore, Usage};
 
 /// Enough to cross the tiles that arrays are laid out in.
 const TRIAL_ROW_BYTES: usize = 160;
@@ -37,7 +37,7 @@ fn trial(stream: Stream<'_>, &Allocation { format, shape, ref context, .. }: &Al
     let size = shape.size(
         &if shape.is_cube() { [width, 2, 0] } else { [width, TRIAL_ROWS, 3] }[..shape.extent_axes().len()],
     );
-    let usage = UsageFlags { load_store: true, gather: false };
+    let usage = LoadStore::FLAGS;
     let array = Allocation::array(context.clone(), &ArrayPlan { format, shape, size, usage, levels: None })?;
     let scratch = || Allocation::scratch(context.clone(), format, size);
     let (before, after) = (scratch()?, scratch()?);

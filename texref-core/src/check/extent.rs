@@ -84,7 +84,7 @@ pub(crate) fn pitched(size: Size, limits: &Limits) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::vocabulary::{Axis, ShapeKind::*, Texel};
+    use crate::vocabulary::{Axis, Gather, LoadStore, ShapeKind::*, Texel, Usage};
 
     fn check(shape: ShapeKind, extent: &[usize], usage: UsageFlags, levels: Option<usize>) -> Result<()> {
         array(
@@ -139,8 +139,7 @@ mod tests {
 
     #[test]
     fn usage_and_mipmaps_bring_their_own_limits() {
-        let (load_store, gather) =
-            (UsageFlags { load_store: true, gather: false }, UsageFlags { load_store: false, gather: true });
+        let (load_store, gather) = (LoadStore::FLAGS, Gather::FLAGS);
         assert_eq!(plain(D1, &[32769]), Ok(()));
         assert_eq!(excess(check(D1, &[32769], load_store, None)), (Axis::Width, 32769, 32768));
         assert_eq!(excess(check(D2, &[1, 32769], gather, None)), (Axis::Height, 32769, 32768));

@@ -4,5 +4,4 @@ pub(crate) mod extent;
 pub(crate) mod limits;
 pub(crate) mod linear;
 pub(crate) mod name;
-pub(crate) mod options;
 pub(crate) mod region;

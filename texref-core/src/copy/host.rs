@@ -4,8 +4,8 @@
 //! with a block each, while the blocks before are in transit.
 
 use super::Area;
+use super::Layout;
 use super::blocks::{Block, Blocks};
-use super::rgb::Layout;
 use super::route;
 use crate::Result;
 use crate::check::linear::Strides;

@@ -18,7 +18,6 @@ use cudarc::driver::CudaStream;
 pub(crate) use self::area::Area;
 pub use self::asynchronous::{PinnedBuffer, Transfer};
 pub(crate) use self::blocks::Blocks;
-pub(crate) use self::rgb::Layout;
 pub use self::rgb::{RgbElement, RgbMemory, Rgba};
 use self::side::Memory;
 pub use self::side::{CopySource, CopyTarget, FlatMemory, Side, Strided};
@@ -29,6 +28,7 @@ use crate::driver::claim::{Claim, Ticket, end_all};
 use crate::driver::loan::Loan;
 use crate::driver::stream::Stream;
 use crate::driver::transfer::{Direction, OnDevice};
+pub(crate) use crate::plan::layout::Layout;
 use crate::state::uses::Access;
 use crate::{Pitch, Result};
 

@@ -4,7 +4,8 @@ use half::f16;
 
 use super::{FlatMemory, Strided};
 use crate::Sealed;
-use crate::vocabulary::{Scalar, Texel};
+use crate::plan::layout::Layout;
+use crate::vocabulary::{Texel, Values};
 
 /// A texel that holds an RGB pixel and an alpha: `[u8; 4]`, `[u16; 4]`, `[f16; 4]` or `[f32; 4]`.
 #[diagnostic::on_unimplemented(
@@ -23,11 +24,11 @@ pub trait Rgba: Texel {
     label = "copies never convert",
     note = "give a slice of `[{C}; 3]`, or of `{C}` with three to a pixel"
 )]
-pub trait RgbElement<C>: Sealed {}
+pub trait RgbElement<C>: Values {}
 #[diagnostic::do_not_recommend]
-impl<C: Sealed> RgbElement<C> for C {}
+impl<C: Values> RgbElement<C> for C {}
 #[diagnostic::do_not_recommend]
-impl<C: Sealed> RgbElement<C> for [C; 3] {}
+impl<C: Values> RgbElement<C> for [C; 3] {}
 
 macro_rules! channels {
     ($($scalar:ty: $opaque:expr),*) => {$(
@@ -50,63 +51,8 @@ impl<M: FlatMemory + ?Sized> RgbMemory for M {}
 #[diagnostic::do_not_recommend]
 impl<M> RgbMemory for Strided<M> {}
 
-/// How the linear side of a copy holds each texel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layout {
-    /// As it is stored.
-    Texels,
-    /// Without its last channel. A copy into storage sets that to the first bytes of `alpha`.
-    Rgb { alpha: [u8; 4] },
-}
-
 impl Layout {
     pub fn rgb<T: Rgba>() -> Self {
         Self::with_alpha(T::OPAQUE)
-    }
-
-    pub fn with_alpha<Channel: Scalar>(opaque: Channel) -> Self {
-        let mut alpha = [0; 4];
-        alpha[..size_of::<Channel>()].copy_from_slice(bytemuck::bytes_of(&opaque));
-        Self::Rgb { alpha }
-    }
-
-    /// The bytes that a stored texel takes in this layout.
-    pub fn bytes(self, texel_bytes: usize) -> usize {
-        if self == Self::Texels { texel_bytes } else { texel_bytes / 4 * 3 }
-    }
-
-    /// Turns a row in this layout into stored texels.
-    pub fn pack(self, row: &[u8], texels: &mut [u8], texel_bytes: usize) {
-        match (self, texel_bytes) {
-            (Self::Texels, _) => texels.copy_from_slice(row),
-            (Self::Rgb { alpha }, 4) => widen::<3, 4>(row, texels, alpha),
-            (Self::Rgb { alpha }, 8) => widen::<6, 8>(row, texels, alpha),
-            (Self::Rgb { alpha }, _) => widen::<12, 16>(row, texels, alpha),
-        }
-    }
-
-    /// Turns stored texels into a row in this layout.
-    pub fn unpack(self, texels: &[u8], row: &mut [u8], texel_bytes: usize) {
-        match (self, texel_bytes) {
-            (Self::Texels, _) => row.copy_from_slice(texels),
-            (Self::Rgb { .. }, 4) => narrow::<3, 4>(texels, row),
-            (Self::Rgb { .. }, 8) => narrow::<6, 8>(texels, row),
-            (Self::Rgb { .. }, _) => narrow::<12, 16>(texels, row),
-        }
-    }
-}
-
-/// With these targets' shuffles, the compiler vectorizes the loop.
-#[multiversion::multiversion(targets("x86_64+avx2", "x86_64+ssse3"))]
-fn widen<const RGB: usize, const RGBA: usize>(row: &[u8], texels: &mut [u8], alpha: [u8; 4]) {
-    for (pixel, texel) in row.as_chunks::<RGB>().0.iter().zip(texels.as_chunks_mut::<RGBA>().0) {
-        *texel = std::array::from_fn(|byte| if byte < RGB { pixel[byte] } else { alpha[byte - RGB] });
-    }
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2", "x86_64+ssse3"))]
-fn narrow<const RGB: usize, const RGBA: usize>(texels: &[u8], row: &mut [u8]) {
-    for (texel, pixel) in texels.as_chunks::<RGBA>().0.iter().zip(row.as_chunks_mut::<RGB>().0) {
-        *pixel = std::array::from_fn(|byte| texel[byte]);
     }
 }

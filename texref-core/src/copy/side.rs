@@ -7,7 +7,7 @@ use super::{Area, PinnedBuffer};
 use crate::driver::slice::DeviceRange;
 use crate::driver::transfer::HostBytes;
 use crate::storage::Pitch;
-use crate::vocabulary::{Plain, Size};
+use crate::vocabulary::{Plain, Size, Values};
 use crate::{Result, Sealed};
 
 /// One side of a copy, with its texel type erased.
@@ -113,7 +113,7 @@ sides! {
     [T: Pod] [T]: |host| read_host(host), write_host(host);
     [T: Pod] Vec<T>: |host| read_host(host), write_host(host);
     [T: Pod] Box<[T]>: |host| read_host(host), write_host(host);
-    [T: Pod + Sealed, const N: usize] [T; N]: |host| read_host(host), write_host(host);
+    [T: Pod + Values, const N: usize] [T; N]: |host| read_host(host), write_host(host);
     [T: Pod] PinnedBuffer<T>: |host| read_host(host), write_host(host);
     [T: Plain] PinnedHostSlice<T>: |pinned| read_host(pinned.as_slice()?), write_host(pinned.as_mut_slice()?);
     [T] CudaSlice<T>: |slice| Memory::Device(DeviceRange::Shared(slice)), Memory::Device(DeviceRange::Exclusive(slice));

@@ -17,7 +17,7 @@ use crate::check::extent::{self, ArrayPlan};
 use crate::check::linear;
 use crate::state::uses::Uses;
 use crate::view::stand_in::StandIn;
-use crate::vocabulary::{Format, ShapeKind, Size, UsageFlags};
+use crate::vocabulary::{Format, ShapeKind, Size};
 use crate::{Resource, Result};
 
 /// What a view or a copy uses of an allocation. All but a mip chain have only level 0.
@@ -100,7 +100,8 @@ impl Allocation {
         let &ArrayPlan { format, shape, size, levels, .. } = plan;
         let bytes = extent::packed_bytes(format.elements(size), format.size())?;
         // The flag does not slow sampling, and lets texref's own kernels write the array.
-        let with_surfaces = ArrayPlan { usage: UsageFlags { load_store: true, ..plan.usage }, ..*plan };
+        let mut with_surfaces = *plan;
+        with_surfaces.usage.load_store = true;
         let allows_surfaces =
             format.compression().is_none() && extent::array(&with_surfaces, context.limits()).is_ok();
         let descriptor = array_descriptor(if allows_surfaces { &with_surfaces } else { plan });

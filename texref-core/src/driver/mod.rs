@@ -4,7 +4,7 @@
 //! the caller has borrowed and claimed, and are valid while that claim lasts.
 
 pub(crate) mod allocation;
-mod arguments;
+pub(crate) mod arguments;
 pub(crate) mod builtin;
 pub(crate) mod claim;
 pub(crate) mod context;
@@ -32,8 +32,8 @@ use std::ops::Deref;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cudarc::driver::sys::{self, CUresult, CUstreamCaptureMode};
+pub use texref_types::DeviceHandle;
 
-pub use self::arguments::DeviceHandle;
 use crate::{Error, Result};
 
 /// Calls a driver function, and names it in the error.

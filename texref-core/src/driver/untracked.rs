@@ -6,7 +6,7 @@ use std::{fmt, mem};
 use cudarc::driver::DeviceRepr;
 
 use super::DeviceHandle;
-use crate::kernel::Sampling;
+use crate::declaration::sampling::Sampling;
 use crate::{
     CudaPitched, DeviceSliceExt, FilterMode, OwnedTexture, PitchedPointer, ReadMode, Result, Storage,
     SurfaceObject, TableView, Texture, TextureObject, TextureTable,

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
 
 use super::Launch;
+use super::rules::SameObject;
 use crate::check::linear::Offset;
 use crate::driver::claim::Claim;
 use crate::driver::loan::Loan;
 use crate::driver::slice::DeviceRange;
 use crate::driver::stream::Stream;
-use crate::rules::{SameObject, SameShape, SameTexel, SurfaceStorage};
+use crate::rules::{SameShape, SameTexel, SurfaceStorage};
 use crate::state::objects::InUse;
 use crate::state::uses::Access;
 use crate::storage::Source;

@@ -9,7 +9,8 @@ use cudarc::driver::{CudaContext, CudaFunction, CudaModule, CudaStream};
 use texref_ptx::Evidence;
 
 use super::compile::CudaSource;
-use super::signature::{Kind, Signature, mismatch};
+use super::kind::Kind;
+use super::signature::{Signature, mismatch};
 use crate::check::linear::Offset;
 use crate::driver::kernel::{self, Function};
 use crate::driver::stream::Stream;

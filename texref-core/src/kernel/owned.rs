@@ -1,10 +1,11 @@
 //! Owned textures, tables and untracked handles as the arguments of a launch.
 
 use super::argument::{Argument, Readable, Writable};
+use super::rules::SameObject;
 use super::{Input, Launch, Output, TableInput};
 use crate::check::linear::Offset;
 use crate::driver::claim::Claim;
-use crate::rules::{SameObject, SameShape, SameTexel};
+use crate::rules::{SameShape, SameTexel};
 use crate::{
     ObjectOf, OwnedTexture, Result, Storage, Surface, SurfaceObject, TableView, Texture, TextureObject,
     TextureTable, Untracked,

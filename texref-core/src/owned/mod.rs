@@ -4,4 +4,4 @@ mod table;
 mod texture;
 
 pub use self::table::{TableView, TextureTable};
-pub use self::texture::{Owned, OwnedTexture, StorageOf};
+pub use self::texture::OwnedTexture;

@@ -11,7 +11,8 @@ use std::{fmt, mem};
 
 use cudarc::driver::CudaStream;
 
-use super::{Owned, OwnedTexture, StorageOf};
+use super::OwnedTexture;
+use crate::declaration::texture::{Owned, StorageOf};
 use crate::driver::allocation::{Allocation, Part};
 use crate::driver::claim::Ticket;
 use crate::driver::lock;
@@ -116,11 +117,9 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
         Ok(TableView { device: self.device(), stream: ViewStream::new(stream), declared: PhantomData })
     }
 
-    /// `texref::Table` takes the first 16 bytes: the directory's address, and the length.
     #[inline]
     pub(crate) fn device(&self) -> DeviceHandle {
-        let (handle, extent) = (self.directory.cu_device_ptr(), [self.textures.len() as u32, 0, 0]);
-        DeviceHandle { handle, extent, ..DeviceHandle::default() }
+        DeviceHandle::table(self.directory.cu_device_ptr(), self.textures.len())
     }
 
     /// Claims every slot, to read.

@@ -8,38 +8,17 @@ use std::sync::Arc;
 use cudarc::driver::CudaStream;
 
 use crate::check::linear::Offset;
+use crate::declaration::sampling::Sampling;
+use crate::declaration::seals::FromTextureMacro;
 use crate::driver::allocation::{Allocation, Part};
-use crate::kernel::Sampling;
 use crate::state::objects::InUse;
 use crate::storage::SourceKind;
 use crate::view::attach::device_handle;
-use crate::vocabulary::{MipmapFilter, NoMipmaps, Switch, Unnormalized, Unset};
-use crate::{
-    Descriptor, DeviceHandle, Error, Result, SamplerState, Storage, Texture, TextureObject, ValueOf,
-};
-
-type LevelsOf<D> = <<D as Texture>::Mipmaps as MipmapFilter>::Levels;
-
-/// The usual storage of the declared texture `D`: a `CudaArray`, or with mipmaps a `CudaMipmappedArray`, whose usage
-/// is `Gather` if `D` gathers and else `Sampled`.
-pub type StorageOf<D> = <<D as Texture>::Mipmaps as MipmapFilter>::Storage<
-    <D as Texture>::Texel,
-    <D as Texture>::Shape,
-    <<D as Texture>::Gather as Switch>::Usage,
->;
-
-/// The [`OwnedTexture`] of the declared texture `D`, over the storage `St`.
-pub type Owned<D, St = StorageOf<D>> = OwnedTexture<
-    St,
-    ValueOf<D>,
-    <D as Texture>::Shape,
-    <D as Texture>::Coords,
-    LevelsOf<D>,
-    <D as Texture>::Gather,
->;
+use crate::vocabulary::{NoMipmaps, Unnormalized, Unset};
+use crate::{Descriptor, DeviceHandle, Error, Result, SamplerState, Storage, TextureObject};
 
 /// Storage and a sampler as one value. It borrows nothing and belongs to no stream, so it can live in a struct and
-/// move between threads. Name its type as [`Owned`].
+/// move between threads. Name its type as [`Owned`](crate::Owned).
 ///
 /// It dereferences to its storage, so copies and surfaces rewrite the texels in place, and the driver's handle stays
 /// the same. A `kernels!` launch takes it as it is, and cudarc's takes its [`object`](Self::object).
@@ -92,7 +71,7 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
 
     /// Refuses to stand in for the declaration `D`, if its kernels would misread this sampler.
     #[inline]
-    pub(crate) fn check_sampling<D: Texture>(&self) -> Result<()> {
+    pub(crate) fn check_sampling<D: FromTextureMacro>(&self) -> Result<()> {
         Sampling::of(&self.descriptor).check::<D>()
     }
 

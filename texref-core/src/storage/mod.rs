@@ -9,6 +9,8 @@ mod texels;
 
 use std::sync::Arc;
 
+pub use texref_types::rules::kind;
+
 pub use self::array::CudaArray;
 pub(crate) use self::array::allocate;
 pub use self::linear::{DeviceSliceExt, DeviceSliceMutExt, Pitch, PitchedView};
@@ -16,34 +18,11 @@ pub use self::mipmapped::{CudaMipmappedArray, Levels, MipLevel};
 pub use self::pitched::CudaPitched;
 pub use self::region::{Region, RegionMut};
 pub use self::texels::Texels;
+use crate::Sealed;
 use crate::driver::allocation::{Allocation, Part};
 use crate::driver::slice::DeviceMemory;
+pub(crate) use crate::plan::zeroed::try_zeroed;
 use crate::view::Hold;
-use crate::{Error, Result, Sealed};
-
-/// Host memory for `length` texels, or an error that names `call`.
-pub(crate) fn try_zeroed<T: bytemuck::Zeroable>(length: usize, call: &'static str) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(length)
-        .map_err(|()| Error::OutOfMemory { call, bytes: length.saturating_mul(size_of::<T>()) })
-}
-
-/// The kinds of storage, as the rules tell them apart.
-pub mod kind {
-    use std::marker::PhantomData;
-
-    /// An array or one mip level, with the usage `U`.
-    #[derive(Debug)]
-    pub struct Array<U>(PhantomData<U>);
-    /// A mip chain with the usage `U`.
-    #[derive(Debug)]
-    pub struct MipChain<U>(PhantomData<U>);
-    /// Rows in linear memory.
-    #[derive(Debug)]
-    pub enum Pitched {}
-    /// A plain slice.
-    #[derive(Debug)]
-    pub enum LinearMemory {}
-}
 
 /// Memory that a texture can read.
 #[diagnostic::on_unimplemented(

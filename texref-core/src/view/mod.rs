@@ -15,7 +15,7 @@ use cudarc::driver::CudaStream;
 pub use self::object::{SurfaceObject, TextureObject};
 pub use self::pointer::PitchedPointer;
 pub use self::surface_ref::{SurfaceBinding, SurfaceRef};
-pub use self::texture_ref::{BorderValue, Created, InModule, TextureBinding, TextureRef};
+pub use self::texture_ref::{BorderValue, Created, Destroyable, InModule, TextureBinding, TextureRef};
 use crate::Sealed;
 use crate::driver::loan::Loan;
 
