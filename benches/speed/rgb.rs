@@ -1,8 +1,9 @@
 //! Copies that add or drop an alpha channel.
 
 use texref::cudarc::driver::sys;
+use texref::markers::Scalar;
 use texref::prelude::*;
-use texref::{Rgba, Scalar};
+use texref::rules::Rgba;
 
 use crate::bench::{Bench, Result, Row, describe, noise, same_bits};
 use crate::device_copies::QUEUED_CALLS;

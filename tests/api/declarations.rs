@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
+use texref::descriptor::{BoundaryMode, Sampler};
+use texref::markers::{NoMipmaps, Unset};
 use texref::prelude::*;
-use texref::{BoundaryMode, BuilderOf, Error, NoMipmaps, ReadMode, Sampler, Unset};
+use texref::{Error, ReadMode};
 
 /// Declared with nothing imported.
 #[forbid(unsafe_code)]
@@ -143,10 +145,6 @@ fn the_macros_trait_written_by_hand_cannot_part_a_sampler_from_its_signature() {
         type Anisotropy = Unset;
         type Seamless = Unset;
         type Gather = Unset;
-
-        fn with_values(builder: BuilderOf<Self>) -> BuilderOf<Self> {
-            builder.set_filter_mode(FilterMode::Point)
-        }
     }
     assert_eq!(Forged::builder().descriptor().sampler.filter, Forged::SIGNATURE.filter);
 }
@@ -164,6 +162,6 @@ mod own_names {
 
     #[test]
     fn a_programs_own_texture_type_does_not_hide_the_methods() {
-        assert_eq!(super::Either::builder().descriptor().sampler, texref::Sampler::DEFAULT);
+        assert_eq!(super::Either::builder().descriptor().sampler, texref::descriptor::Sampler::DEFAULT);
     }
 }

@@ -1,7 +1,8 @@
 //! Block-compressed textures, against the decoder of the `bcdec_rs` crate.
 
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{Block, Error, Result, ShapeKind};
+use texref::{Block, Error, Result};
 
 use crate::support::gpu;
 use crate::support::probe::{self, Fetch, Probe, floats, query};
@@ -24,7 +25,7 @@ fn random_levels<B: Block>() -> Vec<Vec<B>> {
         let bytes = bytemuck::bytes_of_mut(&mut block);
         dice.fill(bytes);
         // BC7's mode is the lowest bit that is set. This makes all eight as likely.
-        if B::STORED == texref::Compression::Bc7.format() {
+        if B::STORED == texref::descriptor::Compression::Bc7.format() {
             bytes[0] = (bytes[0] | 1) << dice.u8(0..8);
         }
         block
@@ -112,7 +113,7 @@ against_the_decoder! {
 
 /// The distance between a block's endpoints in each channel, or zero where nothing may be off.
 fn span<B: Block>(block: &B, decode: impl Fn(&[u8]) -> Decoded) -> [f32; 4] {
-    use texref::Compression::*;
+    use texref::descriptor::Compression::*;
 
     // The bytes at which the indices of each part start. The first texel is given index 0, then index 1.
     let starts: &[usize] = match B::STORED.compression().unwrap() {
@@ -122,6 +123,7 @@ fn span<B: Block>(block: &B, decode: impl Fn(&[u8]) -> Decoded) -> [f32; 4] {
         Bc4 | Bc4Signed => &[2],
         Bc5 | Bc5Signed => &[2, 10],
         Bc6h | Bc6hSigned | Bc7 => return [0.0; 4],
+        other => panic!("no layout for {other:?}"),
     };
     let [first, second] = [0, 1].map(|index| {
         let mut bytes = bytemuck::bytes_of(block).to_vec();

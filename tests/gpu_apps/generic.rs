@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use texref::Result;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{Result, ShapeKind};
 
 use crate::support::probe::{self, Fetch, Probe, at};
 use crate::support::{distinct, gpu};

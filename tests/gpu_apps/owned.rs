@@ -20,7 +20,7 @@ fn row(stream: &Arc<CudaStream>, texels: [f32; 3]) -> Result<CudaArray<f32, D1>>
 }
 
 /// What `texture` gives between its first and second texel, and its second and third.
-fn read(stream: &Arc<CudaStream>, texture: &impl texref::Input<Row>) -> Result<Vec<f32>> {
+fn read(stream: &Arc<CudaStream>, texture: &impl texref::launch::Input<Row>) -> Result<Vec<f32>> {
     let (kernels, mut out) = (Kernels::load(stream.context())?, Output::zeros(stream, [2])?);
     // SAFETY: the kernel checks its index.
     unsafe { kernels.copy_row(stream, threads(2), texture, &mut out, 0) }?;

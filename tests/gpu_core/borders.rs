@@ -1,7 +1,8 @@
 //! A kernel reads a border colour as it was given, or the texture is refused.
 
+use texref::Result;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{Result, ShapeKind};
 
 use crate::read_both;
 use crate::support::probe::{Fetch, Probe, at};

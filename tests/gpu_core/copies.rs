@@ -1,7 +1,8 @@
 //! Copies move exactly the texels asked for.
 
+use texref::descriptor::Axis;
 use texref::prelude::*;
-use texref::{Axis, Error, Result};
+use texref::{Error, Result};
 
 use crate::support::{distinct, gpu};
 

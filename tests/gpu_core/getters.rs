@@ -1,8 +1,9 @@
 //! Each getter, checked against what was set.
 
 use texref::cudarc::driver::{DevicePtr, sys};
+use texref::descriptor::{Resource, ShapeKind};
 use texref::prelude::*;
-use texref::{BorderValue, CoordMode, ReadMode, Resource, ShapeKind};
+use texref::{BorderValue, CoordMode, ReadMode};
 
 use crate::support::gpu;
 use crate::support::probe::{self, Fetch, Probe, at, floats};

@@ -1,7 +1,8 @@
 //! cudarc's slices as textures, and pitched memory as a pointer.
 
+use texref::Error;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{Error, ShapeKind};
 
 use crate::read_both;
 use crate::support::probe::{self, Fetch, Probe, at, floats, index};

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use texref::descriptor::ShapeKind;
+use texref::markers::Scalar;
 use texref::prelude::*;
-use texref::{ArrayShape, Scalar, Shape, ShapeKind};
+use texref::{ArrayShape, Shape};
 
 use crate::read_both;
 use crate::support::probe::{self, Fetch, Probe, Query};

@@ -1,7 +1,8 @@
 //! The run-time refusals that need a device, and the device's own limits.
 
+use texref::descriptor::{Axis, ShapeKind};
 use texref::prelude::*;
-use texref::{Axis, Error, Result, ShapeKind};
+use texref::{Error, Result};
 
 use crate::support::gpu;
 use crate::support::probe::{self, Fetch, Probe, at, floats};

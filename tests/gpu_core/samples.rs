@@ -1,7 +1,8 @@
 //! NVIDIA's reference outputs, through a reference and through an object.
 
+use texref::Result;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{Result, ShapeKind};
 
 use crate::read_both;
 use crate::support::probe::{Fetch, Probe, at, floats};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use texref::ShapeKind;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
 
 use crate::read_both;

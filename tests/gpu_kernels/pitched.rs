@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use texref::cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
+use texref::launch::PitchedInput;
 use texref::prelude::*;
-use texref::{Error, PitchedInput, Result};
+use texref::{Error, Result};
 
 use crate::blocks;
 use crate::support::{distinct, gpu};

@@ -3,8 +3,9 @@
 use std::any::type_name;
 use std::sync::Arc;
 
+use texref::launch::{Input, TableInput};
 use texref::prelude::*;
-use texref::{Error, Input, ReadMode, Result, TableInput};
+use texref::{Error, ReadMode, Result};
 
 use crate::blocks;
 use crate::support::gpu;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use texref::descriptor::{ScalarKind, ShapeKind};
 use texref::prelude::*;
-use texref::{ArrayShape, Error, Format, Result, ScalarKind, ShapeKind};
+use texref::{ArrayShape, Error, Format, Result};
 
 use crate::rig::*;
 use crate::support::{gpu, size_of_extent};

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use texref::markers::Scalar;
 use texref::prelude::*;
-use texref::{ArrayShape, Error, Result, Rgba, Scalar};
+use texref::rules::Rgba;
+use texref::{ArrayShape, Error, Result};
 
 use crate::rig::*;
 use crate::support::{gpu, second_context, size_of_extent};

@@ -12,7 +12,7 @@ use std::{env, fs};
 
 use matrix::{Case, Dice, Tally, Value, recording};
 use support::probe::{self, Fetch, Probe};
-use texref::ShapeKind;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
 
 struct Gpu {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use texref::Plain;
+use texref::markers::Plain;
 use texref::prelude::*;
 
 use crate::matrix::Dice;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use texref::ScalarKind;
+use texref::descriptor::ScalarKind;
 
 /// Zeros, the ends of the denormals and of the finite floats, infinities, NaNs, and the neighbours of 1.
 pub const SPECIAL_FLOATS: [u32; 14] = [

@@ -1,9 +1,8 @@
 //! From a seed to a case. Any change here needs a new recording.
 
 use texref::__private::untyped::{Placement, Query, Untyped, level_sizes};
-use texref::{
-    AddressMode, CoordMode, Descriptor, FilterMode, Format, ReadMode, Sampler, ScalarKind, ShapeKind,
-};
+use texref::descriptor::{Descriptor, Sampler, ScalarKind, ShapeKind};
+use texref::{AddressMode, CoordMode, FilterMode, Format, ReadMode};
 
 use super::Case;
 use super::dice::{Dice, Palette, SPECIAL_FLOATS};
@@ -28,16 +27,17 @@ impl Case {
             SPECIAL_FLOATS.into_iter().map(move |color| {
                 let address = [AddressMode::Border, AddressMode::Border, AddressMode::Clamp];
                 let border_color = [color, color | 1 << 31, color, color];
-                let sampler = Sampler { address, read, border_color, ..Sampler::DEFAULT };
+                let mut sampler = Sampler::DEFAULT;
+                (sampler.address, sampler.read, sampler.border_color) = (address, read, border_color);
                 let (format, seed) = (Format::new(scalar, 4), color.into());
-                Self::of(Descriptor { format, shape: ShapeKind::D2, sampler }, seed, &mut Dice(seed), samples)
+                Self::of(Descriptor::new(format, ShapeKind::D2, sampler), seed, &mut Dice(seed), samples)
             })
         })
     }
 
     fn of(mut descriptor: Descriptor, seed: u64, dice: &mut Dice, samples: usize) -> Self {
         descriptor.sampler.border_color = border_in_range(&descriptor);
-        let Descriptor { format, shape, sampler } = descriptor;
+        let Descriptor { format, shape, sampler, .. } = descriptor;
         let mipmapped = sampler.mipmap_filter.is_some();
         let placement = match shape {
             ShapeKind::D2 if !mipmapped && !sampler.gather && dice.one_in(3) => Placement::Pitched,
@@ -89,7 +89,7 @@ fn descriptor(dice: &mut Dice) -> Descriptor {
             if scalar == U8 && dice.one_in(2) { ReadMode::Srgb } else { ReadMode::NormalizedFloat };
     }
     if shape == Buffer {
-        return Descriptor { format, shape, sampler };
+        return Descriptor::new(format, shape, sampler);
     }
 
     let reads_floats = scalar.is_float() || sampler.read != ReadMode::Element;
@@ -108,7 +108,7 @@ fn descriptor(dice: &mut Dice) -> Descriptor {
     sampler.max_anisotropy = dice.pick(&[1, 1, 1, 2, 16]);
     sampler.seamless = shape.is_cube() && dice.one_in(2);
     sampler.gather = shape == D2 && sampler.mipmap_filter.is_none() && dice.one_in(3);
-    Descriptor { format, shape, sampler }
+    Descriptor::new(format, shape, sampler)
 }
 
 /// Brings a drawn colour into the format's range, as the hardware would. So a GPU answers alike for both.
@@ -126,7 +126,7 @@ fn border_in_range(Descriptor { format, sampler, .. }: &Descriptor) -> [u32; 4] 
 /// A few texels along each axis, and sometimes one axis as long as the device allows.
 fn size(
     dice: &mut Dice,
-    &Descriptor { format, shape, sampler }: &Descriptor,
+    &Descriptor { format, shape, sampler, .. }: &Descriptor,
     placement: Placement,
 ) -> [usize; 3] {
     let plain = sampler.mipmap_filter.is_none() && placement == Placement::Sampled;

@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use texref::__private::untyped::{Placement, Query, Untyped};
-use texref::{ReadMode, ShapeKind};
+use texref::ReadMode;
+use texref::descriptor::ShapeKind;
 
 pub use self::dice::Dice;
 use crate::support::probe::Fetch;

@@ -6,7 +6,7 @@ pub mod samples;
 
 use std::sync::{Arc, OnceLock};
 
-use texref::ShapeKind;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
 
 /// Frees the pinned memory of large copies when a test's thread ends, so that a leak check finds only leaks.
@@ -79,9 +79,9 @@ pub fn distinct<T: Texel>(count: usize, salt: usize) -> Vec<T> {
         // Odd multipliers are bijections, so values repeat only when the type runs out. Floats stay finite.
         let n = (index + salt * 1009 + 1) as u32;
         let word = match scalar {
-            texref::ScalarKind::F32 => (n as f32 * -0.75).to_bits(),
-            texref::ScalarKind::F16 => 0x2000 + n % 0x5000,
-            texref::ScalarKind::U8 | texref::ScalarKind::I8 => n * 37 % 251 + 1,
+            texref::descriptor::ScalarKind::F32 => (n as f32 * -0.75).to_bits(),
+            texref::descriptor::ScalarKind::F16 => 0x2000 + n % 0x5000,
+            texref::descriptor::ScalarKind::U8 | texref::descriptor::ScalarKind::I8 => n * 37 % 251 + 1,
             _ => n.wrapping_mul(0x9e37_79b1),
         };
         bytes.extend(&word.to_le_bytes()[..scalar.size()]);

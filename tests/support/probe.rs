@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use texref::ShapeKind;
 use texref::cudarc::driver::LaunchArgs;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
 
 /// Four words in PTX's order (any layer first), then a level of detail or a gradient's length. For a surface

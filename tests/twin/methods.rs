@@ -1,7 +1,8 @@
 //! The twin's typed surface: arguments, value types and refusals.
 
+use texref::descriptor::Axis;
 use texref::prelude::*;
-use texref::{Axis, Error, HostOf, Result};
+use texref::{Error, HostOf, Result};
 
 use crate::matrix::Dice;
 

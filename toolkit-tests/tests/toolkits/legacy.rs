@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use texref_ptx::{Boundary, Declared, Geometry, Reads};
+use texref_ptx::{BoundaryMode, Declared, Fetched, ShapeKind};
 
 use crate::compilers::{ALL, CUDA_11, assemble};
 use crate::module::Source;
@@ -10,28 +10,28 @@ use crate::module::Source;
 const INCLUDE: [&str; 2] = ["--pre-include", "texref/legacy.cuh"];
 
 /// The name, the coordinates of a fetch, the gradients, and the indices of a surface access.
-const SHAPES: [(Geometry, &str, &str, &str, &str); 7] = [
-    (Geometry::D1, "1D", "x", "g1, h1", "i"),
-    (Geometry::D2, "2D", "x, y", "g2, h2", "i, j"),
-    (Geometry::D3, "3D", "x, y, z", "g4, h4", "i, j, k"),
-    (Geometry::D1Layered, "1DLayered", "x, layer", "g1, h1", "i, layer"),
-    (Geometry::D2Layered, "2DLayered", "x, y, layer", "g2, h2", "i, j, layer"),
-    (Geometry::Cube, "Cubemap", "x, y, z", "g4, h4", "i, j, k"),
-    (Geometry::CubeLayered, "CubemapLayered", "x, y, z, layer", "g4, h4", "i, j, k"),
+const SHAPES: [(ShapeKind, &str, &str, &str, &str); 7] = [
+    (ShapeKind::D1, "1D", "x", "g1, h1", "i"),
+    (ShapeKind::D2, "2D", "x, y", "g2, h2", "i, j"),
+    (ShapeKind::D3, "3D", "x, y, z", "g4, h4", "i, j, k"),
+    (ShapeKind::D1Layered, "1DLayered", "x, layer", "g1, h1", "i, layer"),
+    (ShapeKind::D2Layered, "2DLayered", "x, y, layer", "g2, h2", "i, j, layer"),
+    (ShapeKind::Cube, "Cubemap", "x, y, z", "g4, h4", "i, j, k"),
+    (ShapeKind::CubeLayered, "CubemapLayered", "x, y, z, layer", "g4, h4", "i, j, k"),
 ];
 
 /// Each type that CUDA 11 fetches, its size, and what it reads as.
-fn texels() -> Vec<(String, usize, Reads)> {
+fn texels() -> Vec<(String, usize, Fetched)> {
     let channels = [
-        ("signed char", "char", 1, Reads::Signed),
-        ("unsigned char", "uchar", 1, Reads::Unsigned),
-        ("short", "short", 2, Reads::Signed),
-        ("unsigned short", "ushort", 2, Reads::Unsigned),
-        ("int", "int", 4, Reads::Signed),
-        ("unsigned", "uint", 4, Reads::Unsigned),
-        ("float", "float", 4, Reads::Floats),
+        ("signed char", "char", 1, Fetched::Signed),
+        ("unsigned char", "uchar", 1, Fetched::Unsigned),
+        ("short", "short", 2, Fetched::Signed),
+        ("unsigned short", "ushort", 2, Fetched::Unsigned),
+        ("int", "int", 4, Fetched::Signed),
+        ("unsigned", "uint", 4, Fetched::Unsigned),
+        ("float", "float", 4, Fetched::Float),
     ];
-    let mut texels = vec![("char".to_owned(), 1, Reads::Signed)];
+    let mut texels = vec![("char".to_owned(), 1, Fetched::Signed)];
     for (scalar, vector, bytes, reads) in channels {
         texels.push((scalar.to_owned(), bytes, reads));
         texels.extend([1, 2, 4].map(|lanes| (format!("{vector}{lanes}"), bytes * lanes, reads)));
@@ -47,13 +47,13 @@ fn every_overload() -> Source {
     );
     for (texel, _, element) in texels() {
         let is_narrow = texel.contains("char") || texel.contains("short");
-        let modes = [("ElementType", element), ("NormalizedFloat", Reads::NormalizedFloats)];
+        let modes = [("ElementType", element), ("NormalizedFloat", Fetched::Scaled)];
         for (mode, reads) in modes.into_iter().take(if is_narrow { 2 } else { 1 }) {
             let mut add = |geometry, shape, body: String| {
                 let declaration = format!("texture<{texel}, cudaTextureType{shape}, cudaReadMode{mode}> @");
                 source.reference(&declaration, Declared::Texture { geometry, reads, gather: true }, &body);
             };
-            add(Geometry::Buffer, "1D", "keep(out, tex1Dfetch(@, i));".into());
+            add(ShapeKind::Buffer, "1D", "keep(out, tex1Dfetch(@, i));".into());
             for (geometry, shape, at, gradients, _) in SHAPES {
                 let mut body = format!(
                     "keep(out, tex{shape}<{texel}>(@, {at})); keep(out, tex{shape}Lod(@, {at}, level));\n\
@@ -81,15 +81,15 @@ fn every_overload() -> Source {
                  surf{shape}write(a, @, {at}); surf{shape}write(b, @, {at}, cudaBoundaryModeClamp);\n\
                  surf{shape}write(c, @, {at}, {bytes}, cudaBoundaryModeZero);"
             );
-            let declared = Declared::Surface { geometry, bytes, boundary: Boundary::Trap };
+            let declared = Declared::Surface { geometry, bytes, boundary: BoundaryMode::Trap };
             source.reference(&format!("surface<void, cudaSurfaceType{shape}> @"), declared, &body);
         }
     }
 
-    let texture = |geometry| Declared::Texture { geometry, reads: Reads::Floats, gather: false };
-    source.reference("texture<float> @", texture(Geometry::Buffer), "keep(out, tex1Dfetch(@, i));");
-    source.reference("texture<float, 2> @", texture(Geometry::D2), "keep(out, pass(@, x, y));");
-    let surface = Declared::Surface { geometry: Geometry::D2, bytes: 4, boundary: Boundary::Trap };
+    let texture = |geometry| Declared::Texture { geometry, reads: Fetched::Float, gather: false };
+    source.reference("texture<float> @", texture(ShapeKind::Buffer), "keep(out, tex1Dfetch(@, i));");
+    source.reference("texture<float, 2> @", texture(ShapeKind::D2), "keep(out, pass(@, x, y));");
+    let surface = Declared::Surface { geometry: ShapeKind::D2, bytes: 4, boundary: BoundaryMode::Trap };
     source.reference("surface<void, 2> @", surface, "pass(@, i, j);");
     source
 }
@@ -168,9 +168,9 @@ fn references_survive_debug_builds_and_calls_that_are_not_inlined() {
          return tex3D(t, x, x, x); }\n\
          __device__ __noinline__ void put(surface<void, 2> s, register int i) { surf2Dwrite(1.0f, s, i, i); }",
     );
-    let texture = Declared::Texture { geometry: Geometry::D3, reads: Reads::NormalizedFloats, gather: false };
+    let texture = Declared::Texture { geometry: ShapeKind::D3, reads: Fetched::Scaled, gather: false };
     source.reference("texture<uchar4, 3, cudaReadModeNormalizedFloat> @", texture, "keep(out, look(@, x));");
-    let surface = Declared::Surface { geometry: Geometry::D2, bytes: 4, boundary: Boundary::Trap };
+    let surface = Declared::Surface { geometry: ShapeKind::D2, bytes: 4, boundary: BoundaryMode::Trap };
     source.reference("surface<void, 2> @", surface, "put(@, i);");
     for compiler in ALL {
         for mode in ["-lineinfo", "-G"] {

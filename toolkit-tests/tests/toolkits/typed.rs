@@ -1,31 +1,31 @@
 //! `texref.cuh` compiles for every shape and texel, as an object and as a reference.
 
-use texref_ptx::{Boundary, Declared, Geometry, Reads};
+use texref_ptx::{BoundaryMode, Declared, Fetched, ShapeKind};
 
 use crate::compilers::{ALL, assemble};
 use crate::module::Source;
 
 /// The coordinates of a sample, the gradients, the indices of a texel, and the extents.
-const SHAPES: [(Geometry, &str, &str, &str, &[&str]); 7] = [
-    (Geometry::D1, "x", "g1, h1", "i", &["width"]),
-    (Geometry::D2, "x, y", "g2, h2", "i, j", &["width", "height"]),
-    (Geometry::D3, "x, y, z", "g4, make_float3(x, y, z)", "i, j, k", &["width", "height", "depth"]),
-    (Geometry::D1Layered, "x, layer", "g1, h1", "i, layer", &["width", "layers"]),
-    (Geometry::D2Layered, "x, y, layer", "g2, h2", "i, j, layer", &["width", "height", "layers"]),
-    (Geometry::Cube, "x, y, z", "g4, h4", "i, j, k", &["width", "height"]),
-    (Geometry::CubeLayered, "x, y, z, layer", "g4, h4", "i, j, k, layer", &["width", "height", "layers"]),
+const SHAPES: [(ShapeKind, &str, &str, &str, &[&str]); 7] = [
+    (ShapeKind::D1, "x", "g1, h1", "i", &["width"]),
+    (ShapeKind::D2, "x, y", "g2, h2", "i, j", &["width", "height"]),
+    (ShapeKind::D3, "x, y, z", "g4, make_float3(x, y, z)", "i, j, k", &["width", "height", "depth"]),
+    (ShapeKind::D1Layered, "x, layer", "g1, h1", "i, layer", &["width", "layers"]),
+    (ShapeKind::D2Layered, "x, y, layer", "g2, h2", "i, j, layer", &["width", "height", "layers"]),
+    (ShapeKind::Cube, "x, y, z", "g4, h4", "i, j, k", &["width", "height"]),
+    (ShapeKind::CubeLayered, "x, y, z, layer", "g4, h4", "i, j, k, layer", &["width", "height", "layers"]),
 ];
 
 /// The scalar, the prefix of its vectors, its size, and what it reads as.
-const CHANNELS: [(&str, &str, usize, Reads); 8] = [
-    ("unsigned char", "uchar", 1, Reads::Unsigned),
-    ("signed char", "char", 1, Reads::Signed),
-    ("unsigned short", "ushort", 2, Reads::Unsigned),
-    ("short", "short", 2, Reads::Signed),
-    ("unsigned", "uint", 4, Reads::Unsigned),
-    ("int", "int", 4, Reads::Signed),
-    ("float", "float", 4, Reads::Floats),
-    ("texref::f16", "texref::f16x", 2, Reads::Floats),
+const CHANNELS: [(&str, &str, usize, Fetched); 8] = [
+    ("unsigned char", "uchar", 1, Fetched::Unsigned),
+    ("signed char", "char", 1, Fetched::Signed),
+    ("unsigned short", "ushort", 2, Fetched::Unsigned),
+    ("short", "short", 2, Fetched::Signed),
+    ("unsigned", "uint", 4, Fetched::Unsigned),
+    ("int", "int", 4, Fetched::Signed),
+    ("float", "float", 4, Fetched::Float),
+    ("texref::f16", "texref::f16x", 2, Fetched::Float),
 ];
 
 fn add(source: &mut Source, ty: &str, declared: Declared, body: &str) {
@@ -46,22 +46,22 @@ fn every_method(stride: usize) -> Source {
         texels.zip(SHAPES.iter().cycle())
     {
         let texel = if lanes == 1 { scalar.to_owned() } else { format!("{prefix}{lanes}") };
-        let is_narrow = size < 4 && !matches!(element, Reads::Floats);
+        let is_narrow = size < 4 && !matches!(element, Fetched::Float);
         let extents = || extents.iter().map(|extent| format!("{extent}()"));
         let texture = |geometry, reads| Declared::Texture { geometry, reads, gather: true };
 
         let buffer = format!("texref::Texture<{texel}, texref::Buffer>");
-        add(&mut source, &buffer, texture(Geometry::Buffer, element), "keep(out, @.fetch(@.width() - i));");
+        add(&mut source, &buffer, texture(ShapeKind::Buffer, element), "keep(out, @.fetch(@.width() - i));");
         let gathered = format!("texref::Texture<{texel}, texref::D2, texref::Gather>");
         add(
             &mut source,
             &gathered,
-            texture(Geometry::D2, element),
+            texture(ShapeKind::D2, element),
             &keep_all([format!("gather<{lanes} - 1>(x, y)")]),
         );
 
         let (reads, options) = match element {
-            _ if is_narrow => (Reads::NormalizedFloats, "| texref::NormalizedFloat | texref::Linear"),
+            _ if is_narrow => (Fetched::Scaled, "| texref::NormalizedFloat | texref::Linear"),
             _ => (element, ""),
         };
         let mut calls = vec![
@@ -70,9 +70,9 @@ fn every_method(stride: usize) -> Source {
             format!("sample_grad({at}, {gradients})"),
             "width(i) + @.levels()".to_owned(),
         ];
-        if !matches!(geometry, Geometry::Cube | Geometry::CubeLayered) {
+        if !matches!(geometry, ShapeKind::Cube | ShapeKind::CubeLayered) {
             calls.extend((!is_narrow).then(|| format!("fetch({indices})")));
-            if matches!(reads, Reads::Floats | Reads::NormalizedFloats) {
+            if matches!(reads, Fetched::Float | Fetched::Scaled) {
                 calls
                     .extend(["exact", "cubic", "catmull_rom"].map(|filter| format!("sample_{filter}({at})")));
             }
@@ -82,7 +82,7 @@ fn every_method(stride: usize) -> Source {
         );
         add(&mut source, &ty, texture(geometry, reads), &keep_all(calls.into_iter().chain(extents())));
 
-        let boundary = [Boundary::Trap, Boundary::Clamp, Boundary::Zero][lanes / 2];
+        let boundary = [BoundaryMode::Trap, BoundaryMode::Clamp, BoundaryMode::Zero][lanes / 2];
         let mut body = keep_all(extents()) + &format!("@.write({indices}, @.read({indices}));");
         if is_narrow {
             body += &format!("@.write_normalized({indices}, {});", ["g1", "g2", "g4"][lanes / 2]);

@@ -13,7 +13,7 @@ fn layers(side: usize, first: i32) -> Vec<i32> {
     (first..first + 3).flat_map(|value| vec![value; side * side]).collect()
 }
 
-fn read_layers(rig: &Rig, lane: &mut Lane, from: &impl texref::Input<Stack>) -> Result<Vec<i32>> {
+fn read_layers(rig: &Rig, lane: &mut Lane, from: &impl texref::launch::Input<Stack>) -> Result<Vec<i32>> {
     let read = |layer| {
         typed!(rig.kernels, read_layer(&lane.stream, from, layer, &mut lane.out)).and_then(|()| lane.result())
     };
@@ -44,7 +44,10 @@ fn a_plain_layered_array_is_read_where_it_is() -> Result<()> {
     let mut owner = Layers::zeros(&lane.stream, [16, 16, 3])?;
     // SAFETY: the owner outlives it, and all work on both is on one stream.
     let adopted = Stack::owned(unsafe { Layers::from_raw(&rig.ctx, owner.cu_array()) }?)?;
-    assert_eq!(adopted.object(&lane.stream)?.resource()?, texref::Resource::Array(owner.cu_array()));
+    assert_eq!(
+        adopted.object(&lane.stream)?.resource()?,
+        texref::descriptor::Resource::Array(owner.cu_array())
+    );
     owner.copy_from(&lane.stream, &layers(16, 4))?;
     assert_eq!(read_layers(&rig, &mut lane, &adopted)?, layers(1, 4));
     Ok(())

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use driver_double::{intercept, is_real};
 use fastrand::Rng;
+use texref::markers::Plain;
 use texref::prelude::*;
-use texref::{CopySource, CopyTarget, Plain, Region, RegionMut, Result, RgbMemory};
+use texref::rules::RgbMemory;
+use texref::storage::{Region, RegionMut};
+use texref::{CopySource, CopyTarget, Result};
 
 use super::storage::{Scale, Size, Stored, Tested, noise};
 use super::{Lack, World};

@@ -8,8 +8,11 @@ use fastrand::Rng;
 use test_support::size_of_extent;
 use texref::cudarc::driver::DeviceRepr;
 use texref::cudarc::driver::sys::{self, CUmemorytype::*};
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{CopySource, CopyTarget, Region, RegionMut, Result, RgbMemory, Shape, ShapeKind, Texels, kind};
+use texref::rules::{RgbMemory, kind};
+use texref::storage::{Region, RegionMut};
+use texref::{CopySource, CopyTarget, Result, Shape, Texels};
 
 /// Elements along x, y and z. A compressed block is one element.
 pub type Size = [usize; 3];
@@ -32,12 +35,12 @@ pub fn noise(rng: &mut Rng, length: usize) -> Vec<u8> {
 type Maker<T> = fn(&mut Rng, &Arc<CudaStream>, Scale) -> Result<Option<Stored<T>>>;
 
 /// A texel or block type.
-pub trait Tested: Pod + DeviceRepr + texref::Plain + Sized {
+pub trait Tested: Pod + DeviceRepr + texref::markers::Plain + Sized {
     /// The texels along x and y of one element.
     const SIDE: usize = 1;
     /// The bytes of an opaque alpha, if it has RGB copies.
     const OPAQUE: &[u8] = &[];
-    type Channel: Pod + texref::Plain;
+    type Channel: Pod + texref::markers::Plain;
 
     fn makers() -> Vec<Maker<Self>>;
 
