@@ -2,6 +2,9 @@
 
 use core::fmt::{self, Debug, Display};
 
+use self::Compression::*;
+use self::ScalarKind::*;
+
 /// The type of one channel, at run time. These are all that the hardware has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "CUarray_format")]
@@ -66,33 +69,41 @@ struct Properties {
     cuda: Option<[&'static str; 2]>,
 }
 
-impl Encoding {
-    #[inline(always)]
-    const fn properties(self) -> Properties {
-        use {Compression::*, Encoding::*, ScalarKind::*};
+/// Makes the list of encodings and the look-up of their rows, so that neither can miss one.
+macro_rules! table {
+    ($($family:ident $(($member:path))? => $row:expr,)*) => {
+        impl Encoding {
+            const ALL: &[Self] = &[$(Self::$family $(($member))?),*];
 
-        match self {
-            Channels(U8) => channel("u8", 1, U8, ["unsigned char", "uchar"]),
-            Channels(I8) => channel("i8", 1, I8, ["signed char", "char"]),
-            Channels(U16) => channel("u16", 2, U16, ["unsigned short", "ushort"]),
-            Channels(I16) => channel("i16", 2, I16, ["short", "short"]),
-            Channels(U32) => channel("u32", 4, U32, ["unsigned", "uint"]),
-            Channels(I32) => channel("i32", 4, I32, ["int", "int"]),
-            Channels(F16) => channel("f16", 2, F16, ["texref::f16", "texref::f16x"]),
-            Channels(F32) => channel("f32", 4, F32, ["float", "float"]),
-
-            Blocks(Bc1) => block("Bc1", 8, U8, 4),
-            Blocks(Bc2) => block("Bc2", 16, U8, 4),
-            Blocks(Bc3) => block("Bc3", 16, U8, 4),
-            Blocks(Bc4) => block("Bc4", 8, U8, 1),
-            Blocks(Bc4Signed) => block("Bc4Signed", 8, I8, 1),
-            Blocks(Bc5) => block("Bc5", 16, U8, 2),
-            Blocks(Bc5Signed) => block("Bc5Signed", 16, I8, 2),
-            Blocks(Bc6h) => Properties { adds_alpha: true, ..block("Bc6h", 16, F16, 4) },
-            Blocks(Bc6hSigned) => Properties { adds_alpha: true, ..block("Bc6hSigned", 16, F16, 4) },
-            Blocks(Bc7) => block("Bc7", 16, U8, 4),
+            #[inline(always)]
+            const fn properties(self) -> Properties {
+                match self {
+                    $(Self::$family $(($member))? => $row,)*
+                }
+            }
         }
-    }
+    };
+}
+table! {
+    Channels(U8) => channel("u8", 1, U8, ["unsigned char", "uchar"]),
+    Channels(I8) => channel("i8", 1, I8, ["signed char", "char"]),
+    Channels(U16) => channel("u16", 2, U16, ["unsigned short", "ushort"]),
+    Channels(I16) => channel("i16", 2, I16, ["short", "short"]),
+    Channels(U32) => channel("u32", 4, U32, ["unsigned", "uint"]),
+    Channels(I32) => channel("i32", 4, I32, ["int", "int"]),
+    Channels(F16) => channel("f16", 2, F16, ["texref::f16", "texref::f16x"]),
+    Channels(F32) => channel("f32", 4, F32, ["float", "float"]),
+
+    Blocks(Bc1) => block("Bc1", 8, U8, 4),
+    Blocks(Bc2) => block("Bc2", 16, U8, 4),
+    Blocks(Bc3) => block("Bc3", 16, U8, 4),
+    Blocks(Bc4) => block("Bc4", 8, U8, 1),
+    Blocks(Bc4Signed) => block("Bc4Signed", 8, I8, 1),
+    Blocks(Bc5) => block("Bc5", 16, U8, 2),
+    Blocks(Bc5Signed) => block("Bc5Signed", 16, I8, 2),
+    Blocks(Bc6h) => Properties { adds_alpha: true, ..block("Bc6h", 16, F16, 4) },
+    Blocks(Bc6hSigned) => Properties { adds_alpha: true, ..block("Bc6hSigned", 16, F16, 4) },
+    Blocks(Bc7) => block("Bc7", 16, U8, 4),
 }
 
 /// The texels along each side of a block.
@@ -158,6 +169,24 @@ impl Format {
     #[inline]
     pub const fn new(scalar: ScalarKind, channels: usize) -> Self {
         Self { encoding: Encoding::Channels(scalar), channels }
+    }
+
+    /// Every format that an array can have.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let counts = |encoding: Encoding| [1, 2, 4].map(|channels| Self { encoding, channels });
+        Encoding::ALL
+            .iter()
+            .copied()
+            .flat_map(counts)
+            .filter(|format| format.with_channels(format.channels) == *format)
+    }
+
+    /// The same format with that many channels, unless its encoding fixes them.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn with_channels(self, channels: usize) -> Self {
+        let channels = if self.is_channels() { channels } else { self.encoding.properties().channels };
+        Self { channels, ..self }
     }
 
     /// The type of each channel, or what a block's channels decode to.

@@ -9,9 +9,10 @@ use cudarc::driver::sys::{
 use texref_types::Size;
 
 use super::context::enter;
+use super::sampler::{sampler_from_driver, sampler_to_driver};
 use super::{OutsideCapture, call, convert, none_on};
 use crate::error::{Error, Result};
-use crate::state::texture::{Resource, SamplerState, TextureFlags};
+use crate::state::texture::{Resource, SamplerState};
 
 /// A driver object. Its owner drops it with its context current, once no kernel uses it.
 pub(crate) enum Object {
@@ -113,31 +114,7 @@ pub(crate) fn texture_sampler(context: &CudaContext, handle: u64) -> Result<Samp
     let mut desc: CUDA_TEXTURE_DESC = unsafe { mem::zeroed() };
     // SAFETY: a view holds the object, and the out-pointer is valid.
     unsafe { call!(cuTexObjectGetTextureDesc(&mut desc, handle)) }?;
-    Ok(SamplerState {
-        address: desc.addressMode.map(convert::address_from_driver),
-        filter: convert::filter_from_driver(desc.filterMode),
-        flags: TextureFlags::from_bits(desc.flags),
-        mipmap_filter: convert::filter_from_driver(desc.mipmapFilterMode),
-        level_bias: desc.mipmapLevelBias,
-        level_clamp: [desc.minMipmapLevelClamp, desc.maxMipmapLevelClamp],
-        max_anisotropy: desc.maxAnisotropy,
-        border_color: desc.borderColor.map(f32::to_bits),
-    })
-}
-
-fn sampler_to_driver(sampler: &SamplerState) -> CUDA_TEXTURE_DESC {
-    CUDA_TEXTURE_DESC {
-        addressMode: sampler.address.map(convert::address_to_driver),
-        filterMode: convert::filter_to_driver(sampler.filter),
-        flags: sampler.flags.bits(),
-        maxAnisotropy: sampler.max_anisotropy,
-        mipmapFilterMode: convert::filter_to_driver(sampler.mipmap_filter),
-        mipmapLevelBias: sampler.level_bias,
-        minMipmapLevelClamp: sampler.level_clamp[0],
-        maxMipmapLevelClamp: sampler.level_clamp[1],
-        borderColor: sampler.border_color.map(f32::from_bits),
-        reserved: [0; 12],
-    }
+    Ok(sampler_from_driver(&desc))
 }
 
 /// A descriptor whose flags and reserved bytes are zero, as the driver requires.

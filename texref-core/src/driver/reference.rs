@@ -1,4 +1,4 @@
-//! Texture references and surface references: finding, owning, setting and reading them.
+//! Texture references and surface references: finding and owning them, and their memory.
 
 use std::collections::BTreeSet;
 use std::ffi::CString;
@@ -6,18 +6,18 @@ use std::ptr;
 use std::sync::{Arc, Mutex};
 
 use cudarc::driver::sys::{
-    self, CUDA_ARRAY_DESCRIPTOR, CUaddress_mode, CUarray, CUarray_format, CUcontext, CUdeviceptr,
-    CUfilter_mode, CUmipmappedArray, CUmodule, CUresult, CUsurfref, CUtexref,
+    self, CUDA_ARRAY_DESCRIPTOR, CUarray, CUarray_format, CUcontext, CUdeviceptr, CUmipmappedArray, CUmodule,
+    CUresult, CUsurfref, CUtexref,
 };
 use cudarc::driver::{CudaContext, CudaFunction};
-use texref_types::{AddressMode, FilterMode, Format};
+use texref_types::Format;
 
 use super::context::{context_of, enter};
 use super::{Loaded, call, convert, lock, none_on};
 use crate::check::name;
 use crate::error::{Error, Result};
-use crate::state::reference::{BoundMemory, Step};
-use crate::state::texture::{Resource, TextureFlags};
+use crate::state::reference::BoundMemory;
+use crate::state::texture::Resource;
 
 /// The handles that have an owner.
 static OWNED: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
@@ -97,12 +97,16 @@ impl<H> Reference<H> {
         self.context == context.cu_ctx()
     }
 
-    fn enter(&self) -> Result<*mut H> {
+    pub(super) fn enter(&self) -> Result<*mut H> {
         enter(self.context).map(|()| self.handle)
     }
 
     /// Runs a getter that fills `value`.
-    fn get<T>(&self, mut value: T, getter: impl FnOnce(&mut T, *mut H) -> Result<()>) -> Result<T> {
+    pub(super) fn get<T>(
+        &self,
+        mut value: T,
+        getter: impl FnOnce(&mut T, *mut H) -> Result<()>,
+    ) -> Result<T> {
         getter(&mut value, self.enter()?)?;
         Ok(value)
     }
@@ -134,6 +138,16 @@ macro_rules! getter {
     };
     ($function:ident) => { getter!($function(value => value)) };
 }
+pub(super) use getter;
+
+/// Calls one of the driver's setters, in a method that borrows the reference exclusively.
+macro_rules! set {
+    ($function:ident($($argument:expr),*)) => {
+        // SAFETY: the reference is alive and exclusively ours, and any memory is claimed in its context.
+        unsafe { call!($function($($argument),*)) }
+    };
+}
+pub(super) use set;
 
 impl TexRef {
     pub fn in_module(function: &CudaFunction, name: &str) -> Result<Self> {
@@ -166,28 +180,26 @@ impl TexRef {
             .map_or(Ok(()), |destroy| super::named("cuTexRefDestroy", unsafe { destroy(handle) }))
     }
 
-    pub fn set(&mut self, step: Step) -> Result<()> {
+    pub(super) fn set_format(&mut self, format: Format) -> Result<()> {
         let handle = self.enter()?;
-        macro_rules! set {
-            ($function:ident($($argument:expr),*)) => {
-                // SAFETY: the reference is alive and exclusively ours, and any memory is claimed in its context.
-                unsafe { call!($function($($argument),*)) }
-            };
-        }
+        set!(cuTexRefSetFormat(handle, convert::scalar_to_driver(format), format.channels() as i32))
+    }
+
+    pub(super) fn set_memory(&mut self, resource: Resource) -> Result<()> {
+        let handle = self.enter()?;
         let scalar = convert::scalar_to_driver;
-        match step {
-            Step::Format(format) => set!(cuTexRefSetFormat(handle, scalar(format), format.channels() as i32)),
-            Step::Memory(Resource::Array(array)) => {
+        match resource {
+            Resource::Array(array) => {
                 set!(cuTexRefSetArray(handle, array, sys::CU_TRSA_OVERRIDE_FORMAT))
             }
-            Step::Memory(Resource::MipmappedArray(chain)) => {
+            Resource::MipmappedArray(chain) => {
                 set!(cuTexRefSetMipmappedArray(handle, chain, sys::CU_TRSA_OVERRIDE_FORMAT))
             }
             // The address is already aligned down, so the offset that comes back is 0.
-            Step::Memory(Resource::Linear { address, bytes, .. }) => {
+            Resource::Linear { address, bytes, .. } => {
                 set!(cuTexRefSetAddress_v2(&mut 0, handle, address, bytes))
             }
-            Step::Memory(Resource::Pitched { address, format, extent: [width, height], pitch }) => {
+            Resource::Pitched { address, format, extent: [width, height], pitch } => {
                 let (scalar, channels) = (scalar(format), format.channels() as u32);
                 let rows = CUDA_ARRAY_DESCRIPTOR {
                     Width: width,
@@ -197,20 +209,6 @@ impl TexRef {
                 };
                 set!(cuTexRefSetAddress2D_v3(handle, &rows, address, pitch))
             }
-            Step::AddressMode { axis, mode } => {
-                set!(cuTexRefSetAddressMode(handle, axis as i32, convert::address_to_driver(mode)))
-            }
-            Step::BorderColor(bits) => {
-                set!(cuTexRefSetBorderColor(handle, bits.map(f32::from_bits).as_mut_ptr()))
-            }
-            Step::Filter(mode) => set!(cuTexRefSetFilterMode(handle, convert::filter_to_driver(mode))),
-            Step::Flags(flags) => set!(cuTexRefSetFlags(handle, flags.bits())),
-            Step::MipmapFilter(mode) => {
-                set!(cuTexRefSetMipmapFilterMode(handle, convert::filter_to_driver(mode)))
-            }
-            Step::LevelBias(bias) => set!(cuTexRefSetMipmapLevelBias(handle, bias)),
-            Step::LevelClamp([min, max]) => set!(cuTexRefSetMipmapLevelClamp(handle, min, max)),
-            Step::MaxAnisotropy(samples) => set!(cuTexRefSetMaxAnisotropy(handle, samples)),
         }
     }
 
@@ -226,49 +224,11 @@ impl TexRef {
         self.get_memory(ptr::null_mut(), getter!(cuTexRefGetMipmappedArray))
     }
 
-    pub fn address_mode(&self, axis: i32) -> Result<AddressMode> {
-        let mode = self.get(CUaddress_mode::CU_TR_ADDRESS_MODE_CLAMP, |mode, handle| {
-            // SAFETY: the reference is alive, and the out-pointer is valid.
-            unsafe { call!(cuTexRefGetAddressMode(mode, handle, axis)) }
-        });
-        mode.map(convert::address_from_driver)
-    }
-
-    pub fn filter_mode(&self) -> Result<FilterMode> {
-        self.get(CUfilter_mode::CU_TR_FILTER_MODE_POINT, getter!(cuTexRefGetFilterMode))
-            .map(convert::filter_from_driver)
-    }
-
-    pub fn mipmap_filter_mode(&self) -> Result<FilterMode> {
-        self.get(CUfilter_mode::CU_TR_FILTER_MODE_POINT, getter!(cuTexRefGetMipmapFilterMode))
-            .map(convert::filter_from_driver)
-    }
-
-    pub fn flags(&self) -> Result<TextureFlags> {
-        self.get(0, getter!(cuTexRefGetFlags)).map(TextureFlags::from_bits)
-    }
-
     pub fn format(&self) -> Result<Format> {
         let blank = (CUarray_format::CU_AD_FORMAT_FLOAT, 0);
         let (scalar, channels) =
             self.get(blank, getter!(cuTexRefGetFormat(pair => &mut pair.0, &mut pair.1)))?;
         convert::format_from_driver("cuTexRefGetFormat", scalar, channels.cast_unsigned())
-    }
-
-    pub fn max_anisotropy(&self) -> Result<u32> {
-        self.get(0, getter!(cuTexRefGetMaxAnisotropy)).map(i32::cast_unsigned)
-    }
-
-    pub fn level_bias(&self) -> Result<f32> {
-        self.get(0.0, getter!(cuTexRefGetMipmapLevelBias))
-    }
-
-    pub fn level_clamp(&self) -> Result<(f32, f32)> {
-        self.get((0.0, 0.0), getter!(cuTexRefGetMipmapLevelClamp(pair => &mut pair.0, &mut pair.1)))
-    }
-
-    pub fn border_color(&self) -> Result<[f32; 4]> {
-        self.get([0.0; 4], getter!(cuTexRefGetBorderColor(color => color.as_mut_ptr())))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::mem;
 
-use texref_types::{AddressMode, FilterMode, Format};
+use texref_types::Format;
 
-use super::texture::{Resource, SamplerState, TextureFlags};
+use super::texture::{Resource, SamplerState, Setting};
 use crate::error::Result;
 
 /// Memory that a reference is bound to.
@@ -37,14 +37,7 @@ pub(crate) struct ReferenceState {
 pub(crate) enum Step {
     Format(Format),
     Memory(Resource),
-    AddressMode { axis: usize, mode: AddressMode },
-    BorderColor([u32; 4]),
-    Filter(FilterMode),
-    Flags(TextureFlags),
-    MipmapFilter(FilterMode),
-    LevelBias(f32),
-    LevelClamp([f32; 2]),
-    MaxAnisotropy(u32),
+    Sampler(Setting),
 }
 
 /// The bytes of the widest texel.
@@ -91,28 +84,9 @@ fn resample(
     next: SamplerState,
     mut run: impl FnMut(Step) -> Result<()>,
 ) -> Result<()> {
-    let done = before.map(sampler_steps).unwrap_or_default();
-    let mut pending = sampler_steps(next).into_iter().zip(done).filter(|(step, done)| step != done);
-    pending.try_for_each(|(step, _)| step.map_or(Ok(()), &mut run))
-}
-
-/// Flags decide which address modes are supported, and those whether a colour may be set.
-///
-/// A setter runs even where the manual gives it no effect: drivers do store its value, so an earlier one would stay.
-fn sampler_steps(state: SamplerState) -> [Option<Step>; 10] {
-    let address_mode = |axis: usize| Some(Step::AddressMode { axis, mode: state.address[axis] });
-    [
-        Some(Step::Flags(state.flags)),
-        address_mode(0),
-        address_mode(1),
-        address_mode(2),
-        state.has_border().then_some(Step::BorderColor(state.border_color)),
-        Some(Step::Filter(state.filter)),
-        Some(Step::MaxAnisotropy(state.max_anisotropy)),
-        Some(Step::MipmapFilter(state.mipmap_filter)),
-        Some(Step::LevelBias(state.level_bias)),
-        Some(Step::LevelClamp(state.level_clamp)),
-    ]
+    let done = before.map(SamplerState::settings).unwrap_or_default();
+    let mut pending = next.settings().into_iter().zip(done).filter(|(setting, done)| setting != done);
+    pending.try_for_each(|(setting, _)| setting.map(Step::Sampler).map_or(Ok(()), &mut run))
 }
 
 #[cfg(test)]

@@ -120,6 +120,39 @@ impl SamplerState {
     pub(crate) fn has_border(&self) -> bool {
         self.address.contains(&AddressMode::Border)
     }
+
+    /// The calls that give a reference this state, in order. Flags decide which address modes are supported, and those
+    /// whether a colour may be set.
+    ///
+    /// A setter runs even where the manual gives it no effect: drivers do store its value, so an earlier one would stay.
+    pub(crate) fn settings(self) -> [Option<Setting>; 10] {
+        let address_mode = |axis: usize| Some(Setting::AddressMode { axis, mode: self.address[axis] });
+        [
+            Some(Setting::Flags(self.flags)),
+            address_mode(0),
+            address_mode(1),
+            address_mode(2),
+            self.has_border().then_some(Setting::BorderColor(self.border_color)),
+            Some(Setting::Filter(self.filter)),
+            Some(Setting::MaxAnisotropy(self.max_anisotropy)),
+            Some(Setting::MipmapFilter(self.mipmap_filter)),
+            Some(Setting::LevelBias(self.level_bias)),
+            Some(Setting::LevelClamp(self.level_clamp)),
+        ]
+    }
+}
+
+/// One `cuTexRefSet…` call for the sampler.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Setting {
+    AddressMode { axis: usize, mode: AddressMode },
+    BorderColor([u32; 4]),
+    Filter(FilterMode),
+    Flags(TextureFlags),
+    MipmapFilter(FilterMode),
+    LevelBias(f32),
+    LevelClamp([f32; 2]),
+    MaxAnisotropy(u32),
 }
 
 /// A [`SamplerState`] as a key. It has passed the checks, so it holds no NaN.

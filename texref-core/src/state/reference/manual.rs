@@ -1,8 +1,9 @@
 //! A texture reference as NVIDIA's manual describes it, for tests. The quotations are the manual's.
 
+use texref_types::{AddressMode, Format};
+
 use super::{BoundMemory, ReferenceState, Step};
-use crate::Resource;
-use crate::vocabulary::{AddressMode, Format};
+use crate::state::texture::{Resource, Setting};
 
 /// Where a driver ignores the setters that have "no effect".
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,8 +47,6 @@ impl Reference {
 
     /// Carries out a step, and panics if it is forbidden. The memory behind its handle is that of `wanted`.
     pub fn call(&mut self, step: Step, wanted: &ReferenceState) {
-        let (is_linear, has_levels) = (self.is_on_linear_memory(), self.has_levels());
-        let sampler = &mut self.state.sampler;
         match step {
             Step::Format(format) => {
                 assert!(
@@ -71,11 +70,19 @@ impl Reference {
                 (self.state.format, self.is_readable) =
                     (format.unwrap_or(self.state.format), format.is_some());
             }
-            Step::Flags(flags) => sampler.flags = flags,
+            Step::Sampler(setting) => self.set(setting, wanted),
+        }
+    }
+
+    fn set(&mut self, setting: Setting, wanted: &ReferenceState) {
+        let (is_linear, has_levels) = (self.is_on_linear_memory(), self.has_levels());
+        let sampler = &mut self.state.sampler;
+        match setting {
+            Setting::Flags(flags) => sampler.flags = flags,
 
             // "This call has no effect if hTexRef is bound to linear memory."
-            Step::AddressMode { .. } | Step::Filter(_) | Step::MaxAnisotropy(_) if is_linear => {}
-            Step::AddressMode { axis, mode } => {
+            Setting::AddressMode { .. } | Setting::Filter(_) | Setting::MaxAnisotropy(_) if is_linear => {}
+            Setting::AddressMode { axis, mode } => {
                 let is_unnormalized_border =
                     !wanted.sampler.flags.normalized_coordinates && mode == wanted.sampler.address[axis];
                 assert!(
@@ -86,17 +93,17 @@ impl Reference {
                 );
                 sampler.address[axis] = mode;
             }
-            Step::Filter(filter) => sampler.filter = filter,
-            Step::MaxAnisotropy(samples) => sampler.max_anisotropy = samples,
+            Setting::Filter(filter) => sampler.filter = filter,
+            Setting::MaxAnisotropy(samples) => sampler.max_anisotropy = samples,
 
             // "This call has no effect if hTexRef is not bound to a mipmapped array."
-            Step::MipmapFilter(_) | Step::LevelBias(_) | Step::LevelClamp(_) if !has_levels => {}
-            Step::MipmapFilter(filter) => sampler.mipmap_filter = filter,
-            Step::LevelBias(bias) => sampler.level_bias = bias,
-            Step::LevelClamp(clamp) => sampler.level_clamp = clamp,
+            Setting::MipmapFilter(_) | Setting::LevelBias(_) | Setting::LevelClamp(_) if !has_levels => {}
+            Setting::MipmapFilter(filter) => sampler.mipmap_filter = filter,
+            Setting::LevelBias(bias) => sampler.level_bias = bias,
+            Setting::LevelClamp(clamp) => sampler.level_clamp = clamp,
 
             // The call is newer than the manual, so this rule is from cuda.h.
-            Step::BorderColor(color) => {
+            Setting::BorderColor(color) => {
                 let modes = if is_linear { wanted.sampler.address } else { sampler.address };
                 assert!(
                     modes.contains(&AddressMode::Border),

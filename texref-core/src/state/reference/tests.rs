@@ -4,11 +4,11 @@ use std::ptr;
 
 use cudarc::driver::sys::CUresult;
 use fastrand::Rng;
+use texref_types::{AddressMode, Compression, Descriptor, FilterMode, Sampler, ShapeKind, Texel};
 
 use super::manual::{Ignores, Reference};
 use super::*;
-use crate::vocabulary::{Compression, Texel};
-use crate::{Descriptor, Error, Sampler, ShapeKind};
+use crate::error::Error;
 
 fn pick<T: Copy>(rng: &mut Rng, values: &[T]) -> T {
     values[rng.usize(..values.len())]
