@@ -22,6 +22,7 @@ pub(crate) mod pinned;
 mod raw;
 pub(crate) mod reference;
 mod retained;
+mod sampler;
 pub(crate) mod slice;
 pub(crate) mod staging;
 pub(crate) mod stream;
