@@ -3,6 +3,8 @@
 mod argument;
 mod compile;
 mod data_type;
+#[cfg(test)]
+mod header_tests;
 pub mod headers;
 mod kind;
 mod module;

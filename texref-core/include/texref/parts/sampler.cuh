@@ -6,7 +6,7 @@ template <class Texel, Shape Form, unsigned Options> class Sampler : public Obje
     using Stored = typename Layout<Texel>::Channel;
     enum { channels = Layout<Texel>::channels, axes = coordinates<Form> };
     enum { scaled = (Options & NormalizedFloat) != 0, decoded = (Options & Srgb) != 0 };
-    using Channel = pick<scaled || decoded || same<Stored, f16>, float, Stored>;
+    using Channel = fetched_channel<Texel, Options>;
     using Plain = vector<Channel, channels>;
     using Gradient = pick<axes == 1, float, pick<axes == 2, float2, float4>>;
 

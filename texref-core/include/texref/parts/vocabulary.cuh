@@ -17,6 +17,7 @@
 
 namespace texref {
 
+// The values are part of kernels' mangled names, so they never change.
 enum Shape { Buffer, D1, D2, D3, D1Layered, D2Layered, Cube, CubeLayered };
 
 // The options of a texture that its kernel depends on, joined with `|`. Srgb stands in place of NormalizedFloat.
@@ -72,6 +73,10 @@ TEXREF_TEXELS(f16, f16x)
 #undef TEXREF_TEXELS
 #undef TEXREF_TEXEL
 template <class Channel, int Channels> using vector = typename Vector<Channel, Channels>::Type;
+
+// One channel of what a fetch returns.
+template <class Texel, unsigned Options, class Stored = typename Layout<Texel>::Channel>
+using fetched_channel = pick<(Options & (NormalizedFloat | Srgb)) || same<Stored, f16>, float, Stored>;
 
 // The integer that stands for 1.0, or 0 for a channel that is never normalized.
 template <class Channel> constexpr float unit = 0;

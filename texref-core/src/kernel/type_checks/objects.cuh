@@ -18,9 +18,8 @@ template <class Taken, class Declared> struct AsObject<Table<Taken>, Table<Decla
 template <class Texel, Shape Form, unsigned Options, class Declared>
 struct AsObject<Texture<Texel, Form, Options>, Declared> { enum { fits = false }; };
 
-template <class Texel, unsigned Options, class Stored = typename Layout<Texel>::Channel>
-using fetched = vector<pick<(Options & (NormalizedFloat | Srgb)) || same<Stored, f16>, float, Stored>,
-                       Layout<Texel>::channels>;
+template <class Texel, unsigned Options>
+using fetched = vector<fetched_channel<Texel, Options>, Layout<Texel>::channels>;
 
 // The sampler may differ as an object's may from its declaration.
 template <class Texel, Shape Form, unsigned Options, class Other, unsigned Declared>
