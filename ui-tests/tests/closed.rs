@@ -5,7 +5,7 @@ mod scratch;
 use self::scratch::Scratch;
 
 const PREAMBLE: &str =
-    "use texref::{*, __private::*, launch::*, rules::*};\npub struct Mine(String);\nfn main() {}\n";
+    "use texref_core::{*, __private::*, rules::*};\npub struct Mine(String);\nfn main() {}\n";
 const KIND: &str = "const KIND: Kind = shared_kind::<[u8]>();";
 const CLOSED_KIND: &str = "const KIND: Closed<Kind> = <[u8] as SharedParameter>::KIND;";
 
@@ -41,7 +41,7 @@ fn no_other_crate_can_implement_them() {
         .map(|(name, body, words)| (name.to_owned(), body, words)),
     );
 
-    let scratch = Scratch::new("closed");
+    let scratch = Scratch::reaching("closed");
     for (number, (name, body, _)) in attempts.iter().enumerate() {
         scratch.write(
             &format!("src/bin/attempt{number}.rs"),
@@ -54,4 +54,38 @@ fn no_other_crate_can_implement_them() {
     let open: Vec<_> =
         found.filter(|((.., words), errors)| !errors.iter().any(|error| error.contains(words))).collect();
     assert!(open.is_empty(), "{open:#?}");
+}
+
+/// The macro's trait can be written by hand, so it must offer no way to a sampler that its types do not declare.
+#[test]
+fn a_declaration_by_hand_sets_only_the_values_that_it_declares() {
+    // The body of `with_values`, and the code of its error.
+    let attempts = [
+        ("values.set_max_anisotropy(2)", None),
+        ("values.set_border_color(1.0_f32)", Some("E0271")),
+        ("values.set_mipmap_level_bias(1.0)", Some("E0271")),
+        ("values.set_mipmap_level_clamp(0.0, 1.0)", Some("E0271")),
+        ("values.set_filter_mode(Linear)", Some("E0599")),
+        ("let mut values = values; values.0.gather = true; values", Some("E0616")),
+    ];
+    let scratch = Scratch::reaching("by_hand");
+    for (number, (body, _)) in attempts.iter().enumerate() {
+        let source = format!(
+            "use texref_types::*;
+            enum Forged {{}}
+            impl DeclaredTexture for Forged {{
+                type Texel = f32; type Shape = D2; type Coords = Unnormalized; type Address = Clamp;
+                type Filter = Point; type Read = Element; type Mipmaps = NoMipmaps; type BorderColor = Unset;
+                type LevelOptions = Unset; type Anisotropy = MaxAnisotropy; type Seamless = Unset; type Gather = Unset;
+                fn with_values(values: OptionValues<Self>) -> OptionValues<Self> {{ {body} }}
+            }}
+            fn main() {{}}"
+        );
+        scratch.write(&format!("src/bin/attempt{number}.rs"), source);
+    }
+    let errors = scratch.check();
+    for (number, (body, code)) in attempts.into_iter().enumerate() {
+        let found = &errors[&format!("attempt{number}")];
+        assert_eq!(found.first().map(|error| &error["error[".len()..][..5]), code, "{body}: {found:?}");
+    }
 }

@@ -7,29 +7,38 @@ use std::path::Path;
 
 use self::scratch::Scratch;
 
-/// The modules whose traits are all exported, with or without features.
-const MODULES: [&str; 7] = ["builder", "copy", "declaration.rs", "rules", "storage", "view", "vocabulary"];
-/// A kernel's parameters are the program's own types, and launching is `unsafe`.
-const SKIPPED: &str = "rules/kernel.rs";
-/// Its supertraits are `unsafe` to implement, and are all that it asks.
-const OPEN: [&str; 1] = ["Plain"];
+/// Each crate, and a way to name every trait that it exports. A program can depend on either directly.
+const CRATES: [(&str, &str); 2] =
+    [("texref-types", "texref_types::{rules::*, *}"), ("texref-core", "texref_core::{rules::*, *}")];
+/// `closed.rs` tries the traits of kernels' parameters and arguments.
+const SKIPPED: &str = "src/kernel";
+/// `Plain` asks only for supertraits that are `unsafe` to implement. The macros implement the other two, which hold
+/// nothing but choices that the rules check.
+const OPEN: [&str; 3] = ["Plain", "DeclaredTexture", "DeclaredSurface"];
+/// Seals, and other traits that must stay out of reach.
+const UNEXPORTED: [&str; 7] =
+    ["Sealed", "Is", "FromTextureMacro", "FromSurfaceMacro", "MadeOf", "DeviceMemory", "DeviceMemoryMut"];
 
 /// Each trait's name, with arguments for its parameters.
 fn find_traits(path: &Path, found: &mut Vec<(String, String)>) {
+    if path.ends_with(SKIPPED) {
+        return;
+    }
     if path.is_dir() {
         return fs::read_dir(path).unwrap().for_each(|entry| find_traits(&entry.unwrap().path(), found));
     }
-    let source = if path.ends_with(SKIPPED) { String::new() } else { fs::read_to_string(path).unwrap() };
+    let source = fs::read_to_string(path).unwrap();
     for header in source.lines().filter_map(|line| line.trim().strip_prefix("pub trait ")) {
         let (name, rest) = header.split_at(header.find([':', '<', ' ']).unwrap());
         let parameters = rest.strip_prefix('<').map_or("", |rest| &rest[..rest.find('>').unwrap()]);
         let arguments = parameters.split_terminator(',').map(|parameter| match parameter.trim() {
             "'a" => "'static",
             constant if constant.starts_with("const ") => "3",
+            declared if declared.ends_with(": Texture") => "Photo",
             _ => "u8",
         });
-        // The seals themselves are not exported, and a macro's `$rule` is no name.
-        if !(OPEN.contains(&name) || name == "Is" || name.starts_with('$')) {
+        // A macro's `$rule` is no name.
+        if !(OPEN.contains(&name) || name.starts_with('$')) {
             found.push((name.to_owned(), arguments.collect::<Vec<_>>().join(", ")));
         }
     }
@@ -37,17 +46,24 @@ fn find_traits(path: &Path, found: &mut Vec<(String, String)>) {
 
 #[test]
 fn no_public_trait_takes_another_crates_type() {
-    let (scratch, mut traits) = (Scratch::new("sealed"), Vec::new());
-    MODULES.iter().for_each(|module| find_traits(&Path::new("../texref-core/src").join(module), &mut traits));
-    assert!(traits.len() > 80, "only {} traits were found", traits.len());
-    for (name, arguments) in &traits {
-        let attempt = format!("struct Mine; impl {name}<{arguments}> for Mine {{}} fn main() {{}}");
-        scratch.write(&format!("src/bin/{name}.rs"), format!("use texref::{{rules::*, *}}; {attempt}"));
+    let (scratch, mut attempts) = (Scratch::reaching("sealed"), Vec::new());
+    for ((folder, imports), least) in CRATES.into_iter().zip([75, 25]) {
+        let mut traits = Vec::new();
+        find_traits(&Path::new("..").join(folder).join("src"), &mut traits);
+        assert!(traits.len() > least, "only {} traits were found in {folder}", traits.len());
+        for (name, arguments) in traits {
+            let attempt = format!("struct Mine; impl {name}<{arguments}> for Mine {{}} fn main() {{}}");
+            let source = format!("use {imports}; texref::texture! {{ Photo<u8, D2>; }} {attempt}");
+            scratch.write(&format!("src/bin/{folder}-{name}.rs"), source);
+            attempts.push((folder, name));
+        }
     }
     let errors = scratch.check();
-    // A missing item can be supplied, so only an unmet supertrait or an overlap counts.
-    let is_closed =
-        |name| errors[name].iter().any(|error| error.contains("E0277") || error.contains("E0119"));
-    let open: Vec<_> = traits.iter().map(|(name, _)| name).filter(|&name| !is_closed(name)).collect();
+    let is_closed = |(folder, name): &(&str, String)| {
+        // A missing item can be supplied, so only an unmet supertrait or an overlap counts.
+        let codes: &[_] = if UNEXPORTED.contains(&&**name) { &["E0405"] } else { &["E0277", "E0119"] };
+        errors[&format!("{folder}-{name}")].iter().any(|error| codes.iter().any(|code| error.contains(code)))
+    };
+    let open: Vec<_> = attempts.iter().filter(|attempt| !is_closed(attempt)).collect();
     assert!(open.is_empty(), "these can be implemented: {open:?}");
 }

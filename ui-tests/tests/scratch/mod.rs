@@ -11,17 +11,34 @@ pub struct Scratch {
     pub root: PathBuf,
 }
 
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+#[allow(dead_code, reason = "each test program uses one of the constructors")]
 impl Scratch {
     /// An empty crate, whose programs go in `src/bin`.
     pub fn new(name: &str) -> Self {
-        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        Self::with_dependencies(name, "")
+    }
+
+    /// Like `new`, but it also depends on the crates behind texref, as any program can, and has their optional traits.
+    pub fn reaching(name: &str) -> Self {
+        let workspace = workspace();
+        let (types, core) = (workspace.join("texref-types"), workspace.join("texref-core"));
+        let core = format!("{{ path = {core:?}, features = ['image', 'ndarray'] }}");
+        Self::with_dependencies(name, &format!("texref-types.path = {types:?}\ntexref-core = {core}\n"))
+    }
+
+    fn with_dependencies(name: &str, others: &str) -> Self {
+        let workspace = workspace();
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch").join(name);
         let _ = fs::remove_dir_all(&root);
         let scratch = Self { root };
         let package = format!("[package]\nname = '{name}'\nedition = '2024'\n");
         scratch.write(
             "Cargo.toml",
-            format!("{package}[dependencies]\ntexref.path = {workspace:?}\n[workspace]\n"),
+            format!("{package}[dependencies]\ntexref.path = {workspace:?}\n{others}[workspace]\n"),
         );
         scratch.write("Cargo.lock", fs::read(workspace.join("Cargo.lock")).unwrap());
         scratch
