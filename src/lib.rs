@@ -82,7 +82,7 @@ pub use texref_types::{
     LoadStoreGather, Mirror, Normalized, NormalizedFloat, Point, ReadMode, Sampled, Shape, Srgb, Texel, Trap,
     Unnormalized, UnnormalizedBorder, Wrap, Zero,
 };
-// Here, because errors name them by their path.
+// Documented in `markers` and `rules`. Errors print an item's shortest path, and these are in many.
 #[doc(hidden)]
 pub use texref_types::{DeclaredSurface, DeclaredTexture, rules::kind};
 
@@ -171,9 +171,9 @@ pub mod descriptor {
 pub mod markers {
     pub use texref_types::states::*;
     pub use texref_types::{
-        Addresses, Arrayed, Axes, Boundary, Channels, Color, Coords, EveryAxis, Filter, LayeredShape,
-        MipmapFilter, Mipmapped, NoMipmaps, OptionSet, Options, PerBlock, PerTexel, Plain, Read, Scalar,
-        ShapeClass, Stored, Usage, Values,
+        Addresses, Arrayed, Axes, Boundary, Channels, Color, Coords, DeclaredSurface, DeclaredTexture,
+        EveryAxis, Filter, LayeredShape, MipmapFilter, Mipmapped, NoMipmaps, OptionSet, Options, PerBlock,
+        PerTexel, Plain, Read, Scalar, ShapeClass, Stored, Usage, Values,
     };
 
     on_host! {

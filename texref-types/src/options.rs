@@ -81,8 +81,9 @@ where
 {
 }
 
-/// A texture's options. Their bounds are the rules, so a declaration is checked once, at its own tokens.
-#[doc(hidden)]
+/// What `texture!` implements: a texture's options, whose bounds are the rules. So a declaration is checked once,
+/// at its own tokens. As a bound, use `Texture`.
+#[allow(missing_docs, reason = "each is named for its option")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared texture",
     label = "only a name from `texture!` has this"
@@ -102,6 +103,7 @@ pub trait DeclaredTexture: Sized + 'static {
     type Gather: GatherFor<Self::Shape>;
 
     /// Sets the options whose values are not types. The run checks those.
+    #[doc(hidden)]
     #[inline]
     fn with_values(values: OptionValues<Self>) -> OptionValues<Self> {
         values
@@ -191,8 +193,8 @@ pub const fn border_color_refusal<V: Pod>(texture: TextureSignature, color: V) -
     None
 }
 
-/// A surface's options.
-#[doc(hidden)]
+/// What `surface!` implements: a surface's options. As a bound, use `Surface`.
+#[allow(missing_docs, reason = "each is named for its option")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared surface",
     label = "only a name from `surface!` has this"

@@ -43,13 +43,13 @@ impl<T, S> SurfaceBuilder<T, S> {
     }
 }
 
-impl<T, S, Memory, Edge> SurfaceBuilder<T, S, Memory, Edge> {
-    pub(crate) fn with_memory(memory: Memory) -> Self {
+impl<T, S, M, B> SurfaceBuilder<T, S, M, B> {
+    pub(crate) fn with_memory(memory: M) -> Self {
         Self { memory, state: PhantomData }
     }
 
     /// Sets what an access outside the array does, in the kernel's type for this surface.
-    pub fn set_boundary<New: Boundary>(self, _: New) -> SurfaceBuilder<T, S, Memory, New> {
+    pub fn set_boundary<New: Boundary>(self, _: New) -> SurfaceBuilder<T, S, M, New> {
         SurfaceBuilder::with_memory(self.memory)
     }
 
@@ -58,9 +58,9 @@ impl<T, S, Memory, Edge> SurfaceBuilder<T, S, Memory, Edge> {
     where
         T: Texel,
         S: ArrayShape,
-        Edge: Boundary,
+        B: Boundary,
     {
-        surface_alias(name, SurfaceSignature::new(T::FORMAT, S::KIND, Edge::MODE))
+        surface_alias(name, SurfaceSignature::new(T::FORMAT, S::KIND, B::MODE))
     }
 
     /// Reads and writes an array, or one level of a mip chain, with the [`LoadStore`](crate::LoadStore) usage.
@@ -68,9 +68,9 @@ impl<T, S, Memory, Edge> SurfaceBuilder<T, S, Memory, Edge> {
     pub fn set_array<St: SurfaceStorage<T, S> + ?Sized>(
         self,
         array: &mut St,
-    ) -> SurfaceBuilder<T, S, &mut St, Edge>
+    ) -> SurfaceBuilder<T, S, &mut St, B>
     where
-        Memory: MemoryIsOpen,
+        M: MemoryIsOpen,
     {
         SurfaceBuilder::with_memory(array)
     }
@@ -79,7 +79,7 @@ impl<T, S, Memory, Edge> SurfaceBuilder<T, S, Memory, Edge> {
     #[doc(alias = "cuSurfObjectCreate", alias = "cudaCreateSurfaceObject")]
     pub fn object<'a>(self, stream: &'a Arc<CudaStream>) -> Result<SurfaceObject<'a, T, S>>
     where
-        Memory: HasMemory<'a>,
+        M: HasMemory<'a>,
     {
         SurfaceObject::new(stream, self.memory.into_source())
     }
@@ -92,7 +92,7 @@ impl<T, S, Memory, Edge> SurfaceBuilder<T, S, Memory, Edge> {
         reference: &'a mut SurfaceRef,
     ) -> Result<SurfaceBinding<'a>>
     where
-        Memory: HasMemory<'a>,
+        M: HasMemory<'a>,
     {
         SurfaceBinding::new(stream, self.memory.into_source(), reference)
     }

@@ -240,10 +240,10 @@ impl<Origin> fmt::Debug for TextureRef<Origin> {
 /// Pass it to the launch with `.arg(&binding)`. That pushes no parameter, but holds the borrows until the launch is
 /// queued. Launch it as a [`TextureObject`](super::TextureObject) is.
 #[must_use = "pass the binding to the launch, or nothing keeps its storage alive"]
-pub struct TextureBinding<'a, Origin = InModule, H = Kept> {
+pub struct TextureBinding<'a, Origin = InModule, Guard = Kept> {
     reference: &'a TextureRef<Origin>,
     stream: ViewStream<'a>,
-    _hold: H,
+    _hold: Guard,
 }
 
 impl<'a, Origin, H> TextureBinding<'a, Origin, H> {

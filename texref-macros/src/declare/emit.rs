@@ -54,7 +54,7 @@ fn declaration(grammar: &Grammar, krate: &CratePath, declaration: &Declaration) 
             return quote!(#inherited #stub);
         }
     };
-    let declared_trait = item(krate, grammar.declared_trait, name.span());
+    let declared_trait = private(krate, grammar.declared_trait, name.span());
     let (texel, shape) = (&parameters.texel, shape(krate, parameters));
     let slots = grammar
         .keys
