@@ -162,8 +162,8 @@ impl<T, M: CopyTarget<T> + ?Sized> CopyTarget<T> for &mut M {
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Strided<M> {
-    memory: M,
+pub struct Strided<Slice> {
+    memory: Slice,
     row_pitch: Pitch,
     slice_pitch: Option<Pitch>,
 }

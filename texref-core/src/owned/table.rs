@@ -27,7 +27,7 @@ use crate::{CudaPitched, DeviceHandle, Error, RegionMut, Result, Storage, Textur
 type Cell = [u32; 4];
 const CELLS_PER_SLOT: usize = size_of::<DeviceHandle>() / size_of::<Cell>();
 
-/// A fixed number of owned textures of the declaration `D`, as one kernel argument that the kernel indexes.
+/// A fixed number of owned textures of one declaration, as one kernel argument that the kernel indexes.
 ///
 /// The textures may differ in extent, level count and sampler. A launch is ordered once for the table, so it costs
 /// the same for any number of them. The table dereferences to a slice, and [`slot_mut`](Self::slot_mut) rewrites one.
@@ -45,12 +45,12 @@ const CELLS_PER_SLOT: usize = size_of::<DeviceHandle>() / size_of::<Cell>();
 /// println!("slot 7 of {} is {:?}", table.len(), table[7].extent());
 /// # Ok(()) }
 /// ```
-pub struct TextureTable<D: Texture, St = StorageOf<D>> {
+pub struct TextureTable<Declaration: Texture, Storage = StorageOf<Declaration>> {
     directory: CudaPitched<Cell>,
     listed: Mutex<Listed>,
-    textures: Vec<Owned<D, St>>,
-    /// For `drop`, which has no bound on `St`.
-    memory_of: fn(&Owned<D, St>) -> (&Allocation, Part),
+    textures: Vec<Owned<Declaration, Storage>>,
+    /// For `drop`, which has no bound on `Storage`.
+    memory_of: fn(&Owned<Declaration, Storage>) -> (&Allocation, Part),
 }
 
 /// What the directory holds.
@@ -193,10 +193,10 @@ impl<D: Texture, St> fmt::Debug for TextureTable<D, St> {
 /// A [`TextureTable`] as an argument of cudarc's launch, for a `texref::Table` parameter. It borrows the table for
 /// one stream, and is launched as a [`TextureObject`](crate::TextureObject) is.
 #[must_use = "a view does nothing until it is passed to a launch"]
-pub struct TableView<'a, D> {
+pub struct TableView<'a, Declaration> {
     pub(crate) device: DeviceHandle,
     stream: ViewStream<'a>,
-    declared: PhantomData<fn() -> D>,
+    declared: PhantomData<fn() -> Declaration>,
 }
 
 impl<'a, D> TableView<'a, D> {

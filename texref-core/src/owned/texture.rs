@@ -36,13 +36,13 @@ use crate::{Descriptor, DeviceHandle, Error, Result, SamplerState, Storage, Text
 /// ```
 ///
 /// The other parameters are those of [`TextureObject`].
-pub struct OwnedTexture<St, V, S, C = Unnormalized, L = NoMipmaps, G = Unset> {
-    storage: St,
+pub struct OwnedTexture<Storage, Value, Shape, Coords = Unnormalized, Mipmaps = NoMipmaps, Gather = Unset> {
+    storage: Storage,
     descriptor: Descriptor,
     /// Keeps the storage from evicting the object.
     in_use: InUse,
     #[allow(clippy::type_complexity)]
-    types: PhantomData<fn() -> (V, S, C, L, G)>,
+    types: PhantomData<fn() -> (Value, Shape, Coords, Mipmaps, Gather)>,
 }
 
 impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {

@@ -15,7 +15,7 @@ use crate::rules::{StoredAs, UsageFor};
 use crate::vocabulary::{ArrayShape, Sampled};
 use crate::{CopySource, Result};
 
-/// Texels of type `T` and shape `S` in the GPU's own layout, which kernels reach through textures and, with the
+/// Texels in the GPU's own layout, which kernels reach through textures and, with the
 /// usage [`LoadStore`](crate::LoadStore), surfaces.
 ///
 /// Copies, regions and `fill` are the methods of [`Texels`]. Dropping an array waits for the work that uses it.
@@ -29,7 +29,7 @@ use crate::{CopySource, Result};
 /// # Ok::<(), Error>(())
 /// ```
 #[doc(alias = "CUarray", alias = "cudaArray")]
-pub struct CudaArray<T, S, U = Sampled>(Held<T, S, Array<U>>);
+pub struct CudaArray<Texel, Shape, Usage = Sampled>(Held<Texel, Shape, Array<Usage>>);
 
 owns_texels!([T, S, U] CudaArray<T, S, U> => T, S, Array<U>);
 

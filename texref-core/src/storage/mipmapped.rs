@@ -19,7 +19,7 @@ use crate::vocabulary::{ArrayShape, Filterable, Sampled, Shape, Srgb, Texel};
 use crate::{CopySource, Resource, Result, Sealed, copy};
 
 /// One level of a mip chain. It serves wherever an array does.
-pub type MipLevel<T, S, U = Sampled> = Texels<T, S, Array<U>>;
+pub type MipLevel<Texel, Shape, Usage = Sampled> = Texels<Texel, Shape, Array<Usage>>;
 
 /// How many levels a new mip chain has. A `usize` converts to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,9 +51,9 @@ impl From<usize> for Levels {
 /// # Ok::<(), Error>(())
 /// ```
 #[doc(alias = "CUmipmappedArray", alias = "cudaMipmappedArray")]
-pub struct CudaMipmappedArray<T, S, U = Sampled> {
+pub struct CudaMipmappedArray<Texel, Shape, Usage = Sampled> {
     /// Never empty.
-    levels: Vec<Held<T, S, Array<U>>>,
+    levels: Vec<Held<Texel, Shape, Array<Usage>>>,
     /// Kept from the first `generate_mipmaps`.
     launches: Option<Launches>,
 }

@@ -38,11 +38,11 @@ use crate::{Resource, Result, Sealed};
 /// stack.layer_mut(3)?.copy_from(&stream, &image.region([32, 0], [16, 16])?)?;
 /// # Ok::<(), Error>(())
 /// ```
-pub struct Texels<T, S, K, Unsized: ?Sized = [()]> {
+pub struct Texels<Texel, Shape, Kind, Unsized: ?Sized = [()]> {
     pub(crate) allocation: Arc<Allocation>,
     pub(crate) level: usize,
     #[allow(clippy::type_complexity)]
-    types: PhantomData<fn() -> (T, S, K)>,
+    types: PhantomData<fn() -> (Texel, Shape, Kind)>,
     _unsized: Unsized,
 }
 

@@ -21,8 +21,8 @@ use crate::{Descriptor, Resource, Result, SamplerState};
 
 /// A texture object: a kernel argument that borrows its storage for one stream.
 ///
-/// Its type is what a kernel sees: the value `V` that a fetch returns, the shape `S`, the coordinates `C`, the
-/// levels `L` and whether it gathers, `G`. It fits a `cudaTextureObject_t` parameter, or the declaration's type.
+/// Its type is what a kernel sees: the value that a fetch returns, the shape, the coordinates, and whether it has
+/// mip levels and gathers. It fits a `cudaTextureObject_t` parameter, or the declaration's type.
 ///
 /// The storage keeps the driver's object, so making the same view again costs a look-up.
 ///
@@ -43,15 +43,23 @@ use crate::{Descriptor, Resource, Result, SamplerState};
 /// ```
 #[must_use = "a view does nothing until it is passed to a launch"]
 #[doc(alias = "CUtexObject", alias = "cudaTextureObject_t", alias = "cuTexObjectDestroy")]
-pub struct TextureObject<'a, V, S, C = Unnormalized, L = NoMipmaps, G = Unset, H = Kept> {
+pub struct TextureObject<
+    'a,
+    Value,
+    Shape,
+    Coords = Unnormalized,
+    Mipmaps = NoMipmaps,
+    Gather = Unset,
+    Guard = Kept,
+> {
     pub(crate) device: DeviceHandle,
     pub(crate) sampling: Sampling,
     border_color: [u32; 4],
     stream: ViewStream<'a>,
     _in_use: InUse,
-    _hold: H,
+    _hold: Guard,
     #[allow(clippy::type_complexity)]
-    types: PhantomData<fn() -> (V, S, C, L, G)>,
+    types: PhantomData<fn() -> (Value, Shape, Coords, Mipmaps, Gather)>,
 }
 
 impl<'a, V, S, C, L, G, H> TextureObject<'a, V, S, C, L, G, H> {
@@ -111,7 +119,7 @@ impl<V, S, C, L, G, H> fmt::Debug for TextureObject<'_, V, S, C, L, G, H> {
     }
 }
 
-/// A surface object: a kernel argument that borrows an array of texels `T` and shape `S` exclusively, for one
+/// A surface object: a kernel argument that borrows an array exclusively, for one
 /// stream. It fits a `cudaSurfaceObject_t` parameter, or the declaration's type.
 ///
 /// The array keeps the driver's object, and destroys it when it is dropped. Launch it as a [`TextureObject`] is.
@@ -129,10 +137,10 @@ impl<V, S, C, L, G, H> fmt::Debug for TextureObject<'_, V, S, C, L, G, H> {
 /// ```
 #[must_use = "a view does nothing until it is passed to a launch"]
 #[doc(alias = "CUsurfObject", alias = "cudaSurfaceObject_t", alias = "cuSurfObjectDestroy")]
-pub struct SurfaceObject<'a, T, S> {
+pub struct SurfaceObject<'a, Texel, Shape> {
     pub(crate) device: DeviceHandle,
     stream: ViewStream<'a>,
-    types: PhantomData<fn() -> (T, S)>,
+    types: PhantomData<fn() -> (Texel, Shape)>,
 }
 
 impl<'a, T, S> SurfaceObject<'a, T, S> {
