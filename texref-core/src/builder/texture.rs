@@ -271,7 +271,8 @@ impl<T: Values, S, Memory: MemoryState, Chosen: OptionSet<Read: Read, Mipmaps: M
 {
     /// Makes a texture object, for launches on `stream`.
     #[doc(alias = "cuTexObjectCreate", alias = "cudaCreateTextureObject")]
-    #[inline]
+    // Inlined by force, so that a declaration's options are constants here, and their checks fold away.
+    #[inline(always)]
     pub fn object<'a>(
         self,
         stream: &'a Arc<CudaStream>,
@@ -323,7 +324,7 @@ impl<T: Values, S, Memory: MemoryState, Chosen: OptionSet<Read: Read, Mipmaps: M
 
     /// Binds a reference, for launches on `stream`. No fetch sees a setting of an earlier bind.
     #[doc(alias = "cudaBindTexture", alias = "cudaBindTexture2D", alias = "cudaBindTextureToArray")]
-    #[inline]
+    #[inline(always)]
     pub fn bind<'a, Origin>(
         self,
         stream: &'a Arc<CudaStream>,

@@ -99,6 +99,8 @@ impl SamplerState {
     pub(crate) fn new(descriptor: &Descriptor, levels: usize) -> Result<Self> {
         let &Descriptor { format, ref sampler, .. } = descriptor;
         sampler.check(format, levels)?;
+        // Copied whole, the colour would take the type of the error that overlaps it, and its check would not fold.
+        let [red, green, blue, alpha] = sampler.border_color;
         Ok(Self {
             address: sampler.address,
             filter: sampler.filter,
@@ -113,7 +115,7 @@ impl SamplerState {
             level_bias: sampler.level_bias,
             level_clamp: sampler.level_clamp.map(|level| level.min((levels - 1) as f32)),
             max_anisotropy: sampler.max_anisotropy,
-            border_color: sampler.border_color,
+            border_color: [red, green, blue, alpha],
         })
     }
 
