@@ -33,7 +33,7 @@
 //! | declare | [`texture!`], [`surface!`], and the traits [`Texture`] and [`Surface`] |
 //! | set up step by step | [`TextureBuilder`], [`SurfaceBuilder`] |
 //! | launch typed kernels | [`kernels!`], and [`headers`] for your own build |
-//! | store texels | [`CudaArray`], [`CudaMipmappedArray`], [`CudaPitched`], [`DeviceSliceExt`](storage::DeviceSliceExt) |
+//! | store texels | [`CudaArray`], [`CudaMipmappedArray`], [`CudaPitched`]; for cudarc's slices, [`storage`] |
 //! | copy | [`Texels`], [`Strided`], [`Transfer`] |
 //! | sample on the CPU | [`HostTexture`] |
 //! | keep textures, index many, use graphs | [`Owned`], [`TextureTable`], [`Untracked`] |
@@ -49,7 +49,7 @@
 //! | texels | [`Texel`]; to blend them, [`Filterable`] with the read mode [`AsFloat`] |
 //! | compressed blocks, which always read as floats | [`Block`] |
 //! | shapes | [`ArrayShape`] |
-//! | declarations | [`Texture`] or [`Surface`]; [`StorageFor`] for a texture's storage, and [`ValueOf`] for its values |
+//! | declarations | [`Texture`] or [`Surface`], with [`StorageFor`] and [`ValueOf`] |
 //! | the other side of a copy | [`CopySource`], [`CopyTarget`] |
 //!
 //! ```

@@ -1,7 +1,7 @@
 //! The rules, storage and driver calls behind the `texref` crate. Depend on that one, which adds the macros.
 //!
-//! A texture goes from vocabulary through rules and the builder to a plain descriptor. Pure code checks that
-//! against the device's limits and decides on the driver's calls, and a thin shell makes them.
+//! A texture goes from the types and rules of `texref-types` through the builder to a plain descriptor. Pure code
+//! checks that against the device's limits and decides on the driver's calls, and a thin shell makes them.
 
 #![deny(unsafe_code)]
 
@@ -50,6 +50,7 @@ pub use half;
 pub use image;
 #[cfg(feature = "ndarray")]
 pub use ndarray;
+use texref_types as vocabulary;
 pub use texref_types::*;
 
 pub use self::builder::surface::SurfaceBuilder;
@@ -70,6 +71,7 @@ pub use self::kernel::{
 };
 pub use self::owned::*;
 pub use self::rules::order::NoMemory;
+use self::sealed::Sealed;
 pub use self::state::texture::{Resource, SamplerState, TextureFlags};
 pub use self::storage::*;
 #[cfg(feature = "image")]
@@ -78,10 +80,6 @@ pub use self::twin::images::{HostImage, ImagePixel};
 pub use self::twin::ndarrays::{NdDim, NdShape, NdTexel};
 pub use self::twin::texture::HostTexture;
 pub use self::view::*;
-
-use texref_types as vocabulary;
-
-use self::sealed::Sealed;
 
 /// What the macros' output uses. Not public API.
 #[doc(hidden)]

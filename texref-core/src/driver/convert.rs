@@ -6,7 +6,7 @@ use texref_types::*;
 
 use crate::error::{Error, Result};
 
-/// The driver's name for each format, whose channel count it takes apart.
+/// The driver's name for each format. The number of channels is passed beside it.
 ///
 /// The sampler's flag decodes sRGB from these blocks as it does from the driver's sRGB formats, so those are not used.
 const FORMATS: &[(Format, CUarray_format)] = &[

@@ -123,8 +123,8 @@ impl SamplerState {
         self.address.contains(&AddressMode::Border)
     }
 
-    /// The calls that give a reference this state, in order. Flags decide which address modes are supported, and those
-    /// whether a colour may be set.
+    /// The calls that give a reference this state, in order. Flags decide which address modes are supported,
+    /// and those whether a colour may be set.
     ///
     /// A setter runs even where the manual gives it no effect: drivers do store its value, so an earlier one would stay.
     pub(crate) fn settings(self) -> [Option<Setting>; 10] {
