@@ -1,8 +1,9 @@
 //! Uploads of an `ndarray` in Fortran order, beside those of the same texels in a slice.
 
+use texref::markers::Scalar;
 use texref::ndarray::{Array, Array3, Axis, Ix3, ShapeBuilder};
 use texref::prelude::*;
-use texref::{NdTexel, Scalar};
+use texref::storage::NdTexel;
 
 use crate::bench::{Bench, Result, Row, describe, noise, same_bits};
 

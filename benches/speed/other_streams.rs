@@ -41,6 +41,13 @@ fn timed(work: impl FnOnce() -> Result) -> Result<f64> {
     work().map(|()| start.elapsed().as_secs_f64())
 }
 
+fn dropping<T>(value: T) -> impl FnOnce() -> Result {
+    || {
+        drop(value);
+        Ok(())
+    }
+}
+
 pub fn rows(bench: &mut Bench) -> Result {
     let context = bench.stream().context().clone();
     let neighbour = Neighbour { stream: context.new_stream()?, kernels: Small::load(&context)? };
@@ -61,8 +68,8 @@ fn drops(bench: &mut Bench, neighbour: &Neighbour) -> Result {
         (stream.alloc_zeros::<f32>(1 << 20)?, CudaArray::<f32, D2>::zeros(&stream, [1024; 2])?);
     drop(Frame::object(&stream, &array)?);
     stream.synchronize()?;
-    let baseline = neighbour.time(400, 1, || Ok(slice).map(drop))?;
-    let texref = neighbour.time(400, 1, || Ok(array).map(drop))?;
+    let baseline = neighbour.time(400, 1, dropping(slice))?;
+    let texref = neighbour.time(400, 1, dropping(array))?;
     bench.report(&row, baseline, texref);
     Ok(())
 }

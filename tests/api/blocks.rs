@@ -2,8 +2,9 @@
 
 use test_support::probe::{self, Fetch, Probe, floats, query};
 use test_support::{gpu, numbered_blocks, srgb};
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{Block, Result, ShapeKind};
+use texref::{Block, Result};
 
 /// Most of its levels end inside a block.
 const EXTENT: [usize; 2] = [180, 102];
@@ -23,7 +24,7 @@ fn random_levels<B: Block>() -> Vec<Vec<B>> {
         let bytes = bytemuck::bytes_of_mut(&mut block);
         dice.fill(bytes);
         // BC7's mode is the lowest bit that is set. This makes all eight as likely.
-        if B::STORED == texref::Compression::Bc7.format() {
+        if B::STORED == texref::descriptor::Compression::Bc7.format() {
             bytes[0] = (bytes[0] | 1) << dice.u8(0..8);
         }
         block
@@ -110,16 +111,17 @@ against_the_decoder! {
 
 /// The distance between a block's endpoints in each channel, or zero where nothing may be off.
 fn span<B: Block>(block: &B, decode: impl Fn(&[u8]) -> Decoded) -> [f32; 4] {
-    use texref::Compression::*;
+    use texref::descriptor::Compression::*;
 
     // The bytes at which the indices of each part start. The first texel is given index 0, then index 1.
-    let starts: &[usize] = match B::STORED.compression.unwrap() {
+    let starts: &[usize] = match B::STORED.compression().unwrap() {
         Bc1 => &[4],
         Bc2 => &[12],
         Bc3 => &[2, 12],
         Bc4 | Bc4Signed => &[2],
         Bc5 | Bc5Signed => &[2, 10],
         Bc6h | Bc6hSigned | Bc7 => return [0.0; 4],
+        other => panic!("no layout for {other:?}"),
     };
     let [first, second] = [0, 1].map(|index| {
         let mut bytes = bytemuck::bytes_of(block).to_vec();

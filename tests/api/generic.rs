@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use test_support::probe::{self, Fetch, Probe, at};
 use test_support::{distinct, gpu};
+use texref::Result;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{Result, ShapeKind};
 
 const POINT: [f32; 2] = [1.25, 0.75];
 

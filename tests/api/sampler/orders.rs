@@ -52,7 +52,7 @@ fn every_order_of_the_other_setters_gives_one_descriptor() {
     let mut results = Vec::new();
     macro_rules! describe {
         ($($steps:tt)*) => {
-            let texref::Descriptor { format, sampler, .. } = texture!(<f32, D2>)$($steps)*.descriptor();
+            let texref::descriptor::Descriptor { format, sampler, .. } = texture!(<f32, D2>)$($steps)*.descriptor();
             results.push((format, sampler.max_anisotropy, sampler.seamless, sampler.gather))
         };
     }

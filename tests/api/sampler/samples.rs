@@ -3,8 +3,9 @@
 use test_support::probe::{Fetch, Probe, at, floats};
 use test_support::samples::{assert_matches, grey, path, rotation_coords, to_byte};
 use test_support::{gpu, read_both};
+use texref::Result;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{Result, ShapeKind};
 
 texture! {
     Teapot<f32, D2> { coords: Normalized, filter_mode: Linear, address_mode: Wrap }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use test_support::probe::{self, Fetch, Probe, at, floats, query};
 use test_support::{gpu, read_both, srgb};
-use texref::ShapeKind;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
 
 fn start(shape: ShapeKind, fetch: Fetch) -> (Arc<CudaStream>, Probe) {

@@ -2,8 +2,9 @@
 
 use test_support::probe::{self, Fetch, Probe, at, floats, index};
 use test_support::{distinct, gpu, read_both};
+use texref::Error;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{Error, ShapeKind};
 
 #[test]
 #[ignore = "needs a GPU"]

@@ -3,8 +3,9 @@
 use test_support::probe::Probe;
 use test_support::{gpu, on_new_thread, second_context};
 use texref::cudarc::driver::{DevicePtr, sys};
+use texref::descriptor::{Resource, ShapeKind};
 use texref::prelude::*;
-use texref::{CoordMode, ReadMode, Resource, Result, ShapeKind};
+use texref::{CoordMode, ReadMode, Result};
 
 use crate::references::Everything;
 

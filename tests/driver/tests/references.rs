@@ -4,8 +4,9 @@ use driver_double::record;
 use test_support::gpu;
 use test_support::probe::{Fetch, Probe};
 use texref::cudarc::driver::DevicePtr;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{BorderValue, CoordMode, Error, ReadMode, Result, ShapeKind};
+use texref::{BorderValue, CoordMode, Error, ReadMode, Result};
 
 texture! {
     pub Everything<[u8; 4], D3> {

@@ -1,8 +1,9 @@
 //! The run-time refusals that need a device, and the device's own limits.
 
 use test_support::gpu;
+use texref::descriptor::Axis;
 use texref::prelude::*;
-use texref::{Axis, Error, Result};
+use texref::{Error, Result};
 
 #[test]
 fn limits_come_from_the_device_and_the_driver_agrees_at_each() -> Result<()> {

@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::plan::direction::Direction;
 use crate::plan::layout::Layout;
 use crate::plan::route::{Abilities, CHUNK, DeviceRequest, DeviceRoute};
+use crate::plan::zeroed::try_zeroed;
 use crate::sync::context::Context;
-use crate::sys::host_memory::try_zeroed;
 
 /// Queues a copy between stored texels, in the stream's `context`, and `other`. An upload writes `stored`.
 pub(crate) fn copy(

@@ -21,7 +21,7 @@ use crate::plan::uses::Access;
 use crate::sync::slice_use::SliceUse;
 use crate::sync::stream::Stream;
 use crate::sys::slice::SliceBorrow;
-use crate::vocabulary::Size;
+use texref_types::Size;
 
 /// One side of a copy, with its texel type erased.
 #[doc(hidden)]

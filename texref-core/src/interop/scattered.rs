@@ -3,7 +3,7 @@
 use ndarray::{ArrayRef, Dimension};
 
 use crate::plan::scattered::Scattered;
-use crate::vocabulary::{Plain, ShapeKind};
+use texref_types::{Plain, ShapeKind};
 
 /// The memory of an array that fills it in some other order than the standard one. Its axes are those of texels of
 /// that shape, and then any for their channels.

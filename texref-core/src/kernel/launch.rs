@@ -13,9 +13,9 @@ use crate::plan::object_cache::InUse;
 use crate::sync::stream::Stream;
 use crate::sys::lock::lock;
 use crate::sys::module::{self, Function};
-use crate::typed::view::arguments::DeviceHandle;
 use crate::typed::view::surface_ref::SurfaceRef;
 use crate::typed::view::texture_ref::TextureRef;
+use texref_types::DeviceHandle;
 
 /// How one parameter reaches its kernel.
 #[derive(Clone, Copy)]

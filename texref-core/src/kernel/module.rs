@@ -9,8 +9,9 @@ use cudarc::driver::{CudaContext, CudaFunction, CudaModule, CudaStream};
 use texref_ptx::Evidence;
 
 use super::compile::CudaSource;
+use super::kind::Kind;
 use super::launch::{Launch, References, Slot};
-use super::signature::{Kind, Signature, mismatch};
+use super::signature::{Signature, mismatch};
 use crate::error::Result;
 use crate::plan::linear::Offset;
 use crate::sys::capture::LoadedCode;

@@ -7,7 +7,7 @@ use super::part::Part;
 use crate::error::{Error, Result};
 use crate::plan::region;
 use crate::plan::sampler_state::Resource;
-use crate::vocabulary::{Face, Size};
+use texref_types::{Face, Size};
 
 /// A nonempty box inside one level. It counts stored elements, so to a copy a compressed block is one texel.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl<'a> Area<'a> {
     pub fn explain(self, error: Error) -> Error {
         let format = self.allocation.format;
         match error {
-            _ if format.compression.is_none() => error,
+            _ if format.compression().is_none() => error,
             Error::WrongLength { value, expected, size: blocks } => {
                 Error::WrongBlockCount { value, expected, blocks, format }
             }

@@ -9,7 +9,7 @@ use crate::plan::extent::ArrayPlan;
 use crate::sync::context::Context;
 use crate::sys::backing::{self, Backing};
 use crate::sys::convert;
-use crate::vocabulary::{Format, ShapeKind, UsageFlags};
+use texref_types::{Format, ShapeKind, UsageFlags};
 
 impl Allocation {
     /// Uses `array` without owning it, if it has that format and shape, and at least that usage.

@@ -5,7 +5,7 @@ use cudarc::driver::LaunchConfig;
 
 use super::mip_passes::{MAX_LEVELS, MAX_TILE_BYTES, Pass};
 use super::route::CHUNK;
-use crate::vocabulary::Size;
+use texref_types::Size;
 
 /// The bytes that one chunk shrinks to in the next mip level. A thread makes such a group of texels at once.
 pub(crate) const GROUP: usize = CHUNK / 2;
@@ -146,7 +146,7 @@ pub(crate) fn job_for(
 mod tests {
     use super::*;
     use crate::plan::mip_passes::passes;
-    use crate::vocabulary::ShapeKind;
+    use texref_types::ShapeKind;
 
     #[test]
     fn every_job_fits_any_device() {

@@ -5,7 +5,7 @@
 
 use std::array;
 
-use crate::vocabulary::{ShapeKind, Size};
+use texref_types::{ShapeKind, Size};
 
 pub(crate) const MAX_LEVELS: usize = 8;
 /// A block's tile of the first level keeps its threads busy, and has enough texels for several levels.

@@ -2,7 +2,7 @@
 
 use super::extent;
 use crate::error::{Error, Result};
-use crate::vocabulary::{Axis, BLOCK_SIDE, Format, ShapeKind, Size};
+use texref_types::{Axis, BLOCK_SIDE, Format, ShapeKind, Size};
 
 /// Refuses a region that is empty or reaches outside `whole`.
 pub(crate) fn inside(shape: ShapeKind, origin: Size, size: Size, whole: Size) -> Result<()> {
@@ -22,7 +22,7 @@ pub(crate) fn whole_blocks(format: Format, origin: Size, size: Size, whole: Size
         let (start, end) = (origin[index], origin[index] + size[index]);
         let aligned =
             start.is_multiple_of(BLOCK_SIDE) && (end.is_multiple_of(BLOCK_SIDE) || end == whole[index]);
-        if format.compression.is_some() && !aligned {
+        if format.compression().is_some() && !aligned {
             return Err(Error::PartialBlock { axis, start, end, format });
         }
     }
@@ -49,7 +49,7 @@ pub(crate) fn level_pair(read: usize, write: usize, levels: usize) -> Result<()>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::vocabulary::{Compression, Texel};
+    use texref_types::{Compression, Texel};
 
     #[test]
     fn a_region_must_lie_inside_and_hold_something() {

@@ -1,6 +1,6 @@
 //! Texels whose axes lie in memory in any order and direction, as those of a transposed `ndarray` do.
 
-use crate::vocabulary::Size;
+use texref_types::Size;
 
 /// Where each scalar of a box lies in some memory. All are counted in bytes.
 #[derive(Clone, Copy, Debug)]

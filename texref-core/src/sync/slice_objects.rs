@@ -17,7 +17,7 @@ use crate::plan::uses::Access;
 use crate::sys::lock::lock;
 use crate::sys::object::Object;
 use crate::sys::pointer;
-use crate::vocabulary::Format;
+use texref_types::Format;
 
 const CAPACITY: usize = 256;
 

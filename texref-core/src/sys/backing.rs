@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::plan::extent::{self, ArrayPlan};
 use crate::plan::memory_request::MemoryRequest;
 use crate::plan::sampler_state::Resource;
-use crate::vocabulary::{ShapeKind, Size};
+use texref_types::{ShapeKind, Size};
 
 /// Its owner drops it with its context current, once no work uses it.
 pub(crate) enum Backing {

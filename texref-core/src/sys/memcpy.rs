@@ -11,7 +11,7 @@ use super::capture::OutsideCapture;
 use super::stream;
 use crate::error::Result;
 use crate::plan::linear::Strides;
-use crate::vocabulary::Size;
+use texref_types::Size;
 
 /// Where a box starts on one side of a copy.
 #[derive(Clone, Copy)]

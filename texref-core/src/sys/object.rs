@@ -9,8 +9,9 @@ use super::call::call;
 use super::capture::OutsideCapture;
 use super::context::enter;
 use super::convert;
+use super::sampler::{sampler_from_driver, sampler_to_driver};
 use crate::error::Result;
-use crate::plan::sampler_state::{Resource, SamplerState, TextureFlags};
+use crate::plan::sampler_state::{Resource, SamplerState};
 
 /// A driver object. Its owner drops it with its context current, once no kernel uses it.
 pub(crate) enum Object {
@@ -87,31 +88,7 @@ pub(crate) fn texture_sampler(context: &CudaContext, handle: u64) -> Result<Samp
     let mut desc: CUDA_TEXTURE_DESC = unsafe { mem::zeroed() };
     // SAFETY: a view holds the object, and the out-pointer is valid.
     unsafe { call!(cuTexObjectGetTextureDesc(&mut desc, handle)) }?;
-    Ok(SamplerState {
-        address: desc.addressMode.map(Into::into),
-        filter: desc.filterMode.into(),
-        flags: TextureFlags::from_bits(desc.flags),
-        mipmap_filter: desc.mipmapFilterMode.into(),
-        level_bias: desc.mipmapLevelBias,
-        level_clamp: [desc.minMipmapLevelClamp, desc.maxMipmapLevelClamp],
-        max_anisotropy: desc.maxAnisotropy,
-        border_color: desc.borderColor.map(f32::to_bits),
-    })
-}
-
-fn sampler_to_driver(sampler: &SamplerState) -> CUDA_TEXTURE_DESC {
-    CUDA_TEXTURE_DESC {
-        addressMode: sampler.address.map(Into::into),
-        filterMode: sampler.filter.into(),
-        flags: sampler.flags.bits(),
-        maxAnisotropy: sampler.max_anisotropy,
-        mipmapFilterMode: sampler.mipmap_filter.into(),
-        mipmapLevelBias: sampler.level_bias,
-        minMipmapLevelClamp: sampler.level_clamp[0],
-        maxMipmapLevelClamp: sampler.level_clamp[1],
-        borderColor: sampler.border_color.map(f32::from_bits),
-        reserved: [0; 12],
-    }
+    Ok(sampler_from_driver(&desc))
 }
 
 /// A descriptor whose flags and reserved bytes are zero, as the driver requires.
@@ -134,14 +111,14 @@ pub(super) fn resource_to_driver(resource: Resource) -> CUDA_RESOURCE_DESC {
         Resource::Linear { address, format, bytes } => {
             desc.res.linear.devPtr = address;
             desc.res.linear.format = convert::scalar_to_driver(format);
-            desc.res.linear.numChannels = format.channels as u32;
+            desc.res.linear.numChannels = format.channels() as u32;
             desc.res.linear.sizeInBytes = bytes;
             CUresourcetype::CU_RESOURCE_TYPE_LINEAR
         }
         Resource::Pitched { address, format, extent: [width, height], pitch } => {
             desc.res.pitch2D.devPtr = address;
             desc.res.pitch2D.format = convert::scalar_to_driver(format);
-            desc.res.pitch2D.numChannels = format.channels as u32;
+            desc.res.pitch2D.numChannels = format.channels() as u32;
             desc.res.pitch2D.width = width;
             desc.res.pitch2D.height = height;
             desc.res.pitch2D.pitchInBytes = pitch;

@@ -10,10 +10,10 @@ use super::view::surface_ref::{SurfaceBinding, SurfaceRef};
 use super::view::texture_ref::{InModule, TextureBinding, TextureRef};
 use crate::error::Result;
 use crate::memory::allocation::Allocation;
-use crate::rules::{StoredAs, UsageFor};
 use crate::sync::context::Context;
 use crate::sys::reference::{Keeper, Reference};
-use crate::vocabulary::ArrayShape;
+use texref_types::ArrayShape;
+use texref_types::rules::{StoredAs, UsageFor};
 
 impl<T, S, U> CudaArray<T, S, U> {
     /// Uses an array that other code made, such as a mapped graphics resource. It is not destroyed on drop.

@@ -6,7 +6,6 @@ use cudarc::driver::CudaContext;
 
 use super::level_copy;
 use super::storage::{ErasedStorage, StorageKind};
-use crate::descriptor::Descriptor;
 use crate::error::{Error, Result};
 use crate::memory::storage_use::{MemoryUse, StorageUse};
 use crate::plan::linear::{self, Offset};
@@ -18,8 +17,9 @@ use crate::sync::context::Context;
 use crate::sync::slice_use::SliceUse;
 use crate::sync::stream::Stream;
 use crate::sys::slice::{AnySlice, SliceBorrow};
-use crate::typed::view::arguments::DeviceHandle;
-use crate::vocabulary::{FilterMode, Format, Size};
+use texref_types::Descriptor;
+use texref_types::DeviceHandle;
+use texref_types::{FilterMode, Format, Size};
 
 /// Storage claimed on a stream. Drop it after a launch, or give its claim to a view.
 pub(crate) struct Attachment<'a> {

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use driver_double::intercept;
 use test_support::{assert_same_bits, gpu, noise, second_context, size_of_extent};
 use texref::cudarc::driver::sys::CUresult;
+use texref::markers::Scalar;
 use texref::prelude::*;
-use texref::{ArrayShape, Error, Result, Rgba, Scalar};
+use texref::rules::Rgba;
+use texref::{ArrayShape, Error, Result};
 
 use super::read_by_driver;
 

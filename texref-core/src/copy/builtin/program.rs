@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use crate::vocabulary::{Format, ShapeKind};
+use texref_types::{Format, ShapeKind};
 
 /// A module with one kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +24,7 @@ impl Program {
         let settings = [
             ("geometry", geometry(shape) as usize),
             ("rank", shape.rank()),
-            ("scalar", format.scalar as usize),
+            ("scalar", format.scalar() as usize),
             ("texel_shift", format.size().ilog2() as usize),
             ("srgb", srgb.into()),
             ("all_even", all_even.into()),

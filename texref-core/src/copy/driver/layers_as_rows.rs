@@ -4,7 +4,7 @@
 
 use crate::copy::device_box::{DeviceBox, Start};
 use crate::plan::linear::Strides;
-use crate::vocabulary::ShapeKind;
+use texref_types::ShapeKind;
 
 /// The strides that make one call step through the other side of `array` rightly, unless it must go slice by slice.
 #[inline]

@@ -7,44 +7,23 @@ use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 
-use crate::declaration::{Texture, ValueOf};
-use crate::descriptor::Descriptor;
 use crate::error::{Error, Result};
-use crate::kernel::sampling::Sampling;
 use crate::memory::allocation::Allocation;
 use crate::memory::part::Part;
 use crate::plan::linear::Offset;
 use crate::plan::object_cache::InUse;
 use crate::plan::sampler_state::SamplerState;
+use crate::typed::declaration::sampling::Sampling;
+use crate::typed::declaration::seals::FromTextureMacro;
 use crate::typed::storage::traits::Storage;
-use crate::typed::view::arguments::DeviceHandle;
 use crate::typed::view::object::TextureObject;
 use crate::view::attach::device_handle;
 use crate::view::storage::StorageKind;
-use crate::vocabulary::{MipmapFilter, NoMipmaps, Switch, Unnormalized, Unset};
-
-type LevelsOf<D> = <<D as Texture>::Mipmaps as MipmapFilter>::Levels;
-
-/// The usual storage of the declared texture `D`: a `CudaArray`, or with mipmaps a `CudaMipmappedArray`, whose usage
-/// is `Gather` if `D` gathers and else `Sampled`.
-pub type StorageOf<D> = <<D as Texture>::Mipmaps as MipmapFilter>::Storage<
-    <D as Texture>::Texel,
-    <D as Texture>::Shape,
-    <<D as Texture>::Gather as Switch>::Usage,
->;
-
-/// The [`OwnedTexture`] of the declared texture `D`, over the storage `St`.
-pub type Owned<D, St = StorageOf<D>> = OwnedTexture<
-    St,
-    ValueOf<D>,
-    <D as Texture>::Shape,
-    <D as Texture>::Coords,
-    LevelsOf<D>,
-    <D as Texture>::Gather,
->;
+use texref_types::{Descriptor, DeviceHandle};
+use texref_types::{NoMipmaps, Unnormalized, Unset};
 
 /// Storage and a sampler as one value. It borrows nothing and belongs to no stream, so it can live in a struct and
-/// move between threads. Name its type as [`Owned`].
+/// move between threads. Name its type as [`Owned`](crate::Owned).
 ///
 /// It dereferences to its storage, so copies and surfaces rewrite the texels in place, and the driver's handle stays
 /// the same. A `kernels!` launch takes it as it is, and cudarc's takes its [`object`](Self::object).
@@ -62,13 +41,13 @@ pub type Owned<D, St = StorageOf<D>> = OwnedTexture<
 /// ```
 ///
 /// The other parameters are those of [`TextureObject`].
-pub struct OwnedTexture<St, V, S, C = Unnormalized, L = NoMipmaps, G = Unset> {
-    storage: St,
+pub struct OwnedTexture<Storage, Value, Shape, Coords = Unnormalized, Mipmaps = NoMipmaps, Gather = Unset> {
+    storage: Storage,
     descriptor: Descriptor,
     /// Keeps the storage from evicting the object.
     in_use: InUse,
     #[allow(clippy::type_complexity)]
-    types: PhantomData<fn() -> (V, S, C, L, G)>,
+    types: PhantomData<fn() -> (Value, Shape, Coords, Mipmaps, Gather)>,
 }
 
 impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
@@ -97,7 +76,7 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
 
     /// Refuses to stand in for the declaration `D`, if its kernels would misread this sampler.
     #[inline]
-    pub(crate) fn check_sampling<D: Texture>(&self) -> Result<()> {
+    pub(crate) fn check_sampling<D: FromTextureMacro>(&self) -> Result<()> {
         Sampling::of(&self.descriptor).check::<D>()
     }
 

@@ -10,7 +10,6 @@ use super::array::allocate;
 use super::sides::CopySource;
 use super::texels::{Held, Texels, zeroed};
 use super::traits::Storage;
-use super::traits::kind::{Array, MipChain};
 use crate::copy::builtin::mipmaps::MipLaunches;
 use crate::copy::run;
 use crate::error::Result;
@@ -18,14 +17,15 @@ use crate::memory::allocation::Allocation;
 use crate::memory::part::Part;
 use crate::plan::region;
 use crate::plan::sampler_state::Resource;
-use crate::rules::{ReadFor, StoredAs, UsageFor};
 use crate::sealed::Sealed;
 use crate::view::guard::NoGuard;
 use crate::view::storage::{ErasedStorage, StorageKind};
-use crate::vocabulary::{ArrayShape, Filterable, Sampled, Shape, Srgb, Texel};
+use texref_types::rules::kind::{Array, MipChain};
+use texref_types::rules::{ReadFor, StoredAs, UsageFor};
+use texref_types::{ArrayShape, Filterable, Sampled, Shape, Srgb, Texel};
 
 /// One level of a mip chain. It serves wherever an array does.
-pub type MipLevel<T, S, U = Sampled> = Texels<T, S, Array<U>>;
+pub type MipLevel<Texel, Shape, Usage = Sampled> = Texels<Texel, Shape, Array<Usage>>;
 
 /// How many levels a new mip chain has. A `usize` converts to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,9 +57,9 @@ impl From<usize> for Levels {
 /// # Ok::<(), Error>(())
 /// ```
 #[doc(alias = "CUmipmappedArray", alias = "cudaMipmappedArray")]
-pub struct CudaMipmappedArray<T, S, U = Sampled> {
+pub struct CudaMipmappedArray<Texel, Shape, Usage = Sampled> {
     /// Never empty.
-    levels: Vec<Held<T, S, Array<U>>>,
+    levels: Vec<Held<Texel, Shape, Array<Usage>>>,
     /// Kept from the first `generate_mipmaps`.
     launches: Option<MipLaunches>,
 }

@@ -5,7 +5,8 @@ use half::f16;
 use super::sides::{FlatMemory, Strided};
 use crate::plan::layout::Layout;
 use crate::sealed::Sealed;
-use crate::vocabulary::Texel;
+use texref_types::Texel;
+use texref_types::Values;
 
 /// A texel that holds an RGB pixel and an alpha: `[u8; 4]`, `[u16; 4]`, `[f16; 4]` or `[f32; 4]`.
 #[diagnostic::on_unimplemented(
@@ -24,11 +25,11 @@ pub trait Rgba: Texel {
     label = "copies never convert",
     note = "give a slice of `[{C}; 3]`, or of `{C}` with three to a pixel"
 )]
-pub trait RgbElement<C>: Sealed {}
+pub trait RgbElement<C>: Values {}
 #[diagnostic::do_not_recommend]
-impl<C: Sealed> RgbElement<C> for C {}
+impl<C: Values> RgbElement<C> for C {}
 #[diagnostic::do_not_recommend]
-impl<C: Sealed> RgbElement<C> for [C; 3] {}
+impl<C: Values> RgbElement<C> for [C; 3] {}
 
 macro_rules! channels {
     ($($scalar:ty: $opaque:expr),*) => {$(

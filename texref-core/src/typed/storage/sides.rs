@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::plan::linear::Pitch;
 use crate::sealed::Sealed;
 use crate::sys::slice::SliceBorrow;
-use crate::vocabulary::Plain;
+use texref_types::{Plain, Values};
 
 /// Texels of type `T` that a copy can read: a host slice, pinned or not, a `CudaSlice` or a view of one,
 /// any of those as [`Strided`], or texref's storage or a [`Region`](crate::Region) of it.
@@ -79,7 +79,7 @@ sides! {
     [T: Pod] [T]: |host| read_host(host), write_host(host);
     [T: Pod] Vec<T>: |host| read_host(host), write_host(host);
     [T: Pod] Box<[T]>: |host| read_host(host), write_host(host);
-    [T: Pod + Sealed, const N: usize] [T; N]: |host| read_host(host), write_host(host);
+    [T: Pod + Values, const N: usize] [T; N]: |host| read_host(host), write_host(host);
     [T: Pod] PinnedBuffer<T>: |host| read_host(host), write_host(host);
     [T: Plain] PinnedHostSlice<T>: |pinned| read_host(pinned.as_slice()?), write_host(pinned.as_mut_slice()?);
     [T] CudaSlice<T>: |slice| Operand::Slice(SliceBorrow::Shared(slice)), Operand::Slice(SliceBorrow::Exclusive(slice));
@@ -128,8 +128,8 @@ impl<T, M: CopyTarget<T> + ?Sized> CopyTarget<T> for &mut M {
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Strided<M> {
-    memory: M,
+pub struct Strided<Slice> {
+    memory: Slice,
     row_pitch: Pitch,
     slice_pitch: Option<Pitch>,
 }

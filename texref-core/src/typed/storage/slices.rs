@@ -7,17 +7,17 @@ use cudarc::driver::{CudaSlice, CudaView, CudaViewMut};
 
 use super::sides::CopySource;
 use super::traits::Storage;
-use super::traits::kind::{LinearMemory, Pitched};
 use crate::copy::run::Side;
 use crate::error::Result;
 use crate::plan::extent;
 use crate::plan::linear::{self, Pitch};
-use crate::rules::Regroups;
 use crate::sealed::Sealed;
 use crate::sys::slice::{self, AnySlice, SliceBorrow};
 use crate::view::guard::SliceGuard;
 use crate::view::storage::{ErasedStorage, StorageKind};
-use crate::vocabulary::{Buffer, D2, Plain, ShapeKind, Texel};
+use texref_types::rules::Regroups;
+use texref_types::rules::kind::{LinearMemory, Pitched};
+use texref_types::{Buffer, D2, Plain, ShapeKind, Texel};
 
 /// A device slice viewed as an image, from [`DeviceSliceExt::as_pitched`].
 #[derive(Clone, Copy)]

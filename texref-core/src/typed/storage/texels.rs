@@ -12,7 +12,6 @@ use super::region::{Region, RegionMut};
 use super::rgb::{RgbElement, RgbMemory, Rgba};
 use super::sides::{CopySource, CopyTarget};
 use super::traits::Storage;
-use super::traits::kind::Array;
 use super::transfer::{PinnedBuffer, Transfer};
 use crate::copy::run::{self, Side};
 use crate::error::Result;
@@ -23,7 +22,8 @@ use crate::plan::sampler_state::Resource;
 use crate::sealed::Sealed;
 use crate::view::guard::NoGuard;
 use crate::view::storage::{ErasedStorage, StorageKind};
-use crate::vocabulary::*;
+use texref_types::rules::kind::Array;
+use texref_types::*;
 
 /// The texels of an array, of one mip level, or of pitched memory.
 ///
@@ -45,11 +45,11 @@ use crate::vocabulary::*;
 /// stack.layer_mut(3)?.copy_from(&stream, &image.region([32, 0], [16, 16])?)?;
 /// # Ok::<(), Error>(())
 /// ```
-pub struct Texels<T, S, K, Unsized: ?Sized = [()]> {
+pub struct Texels<Texel, Shape, Kind, Unsized: ?Sized = [()]> {
     pub(crate) allocation: Arc<Allocation>,
     pub(crate) level: usize,
     #[allow(clippy::type_complexity)]
-    types: PhantomData<fn() -> (T, S, K)>,
+    types: PhantomData<fn() -> (Texel, Shape, Kind)>,
     _unsized: Unsized,
 }
 

@@ -6,24 +6,6 @@ use crate::sealed::Sealed;
 use crate::view::guard::ViewGuard;
 use crate::view::storage::ErasedStorage;
 
-/// The kinds of storage, as the rules tell them apart.
-pub mod kind {
-    use std::marker::PhantomData;
-
-    /// An array or one mip level, with the usage `U`.
-    #[derive(Debug)]
-    pub struct Array<U>(PhantomData<U>);
-    /// A mip chain with the usage `U`.
-    #[derive(Debug)]
-    pub struct MipChain<U>(PhantomData<U>);
-    /// Rows in linear memory.
-    #[derive(Debug)]
-    pub enum Pitched {}
-    /// A plain slice.
-    #[derive(Debug)]
-    pub enum LinearMemory {}
-}
-
 /// Memory that a texture can read.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not texture storage",
@@ -36,7 +18,7 @@ pub trait Storage: Sealed {
     type Texel;
     /// The geometry.
     type Shape;
-    /// One of the types in [`kind`].
+    /// One of the types in [`kind`](texref_types::rules::kind).
     type Kind;
     /// What a view of it holds.
     type ViewGuard<'a>: ViewGuard<'a>;

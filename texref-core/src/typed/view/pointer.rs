@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 
-use super::arguments::DeviceHandle;
 use crate::error::Result;
 use crate::plan::uses::Access;
 use crate::sync::stream::Stream;
 use crate::view::attach::Attachment;
 use crate::view::guard::ViewStream;
 use crate::view::storage::ErasedStorage;
+use texref_types::DeviceHandle;
 
 /// The address of a [`CudaPitched`](crate::CudaPitched) as a kernel argument, which borrows it for one stream. Pass its
 /// [`pitch`](Self::pitch) beside it, and launch it as a [`TextureObject`](super::TextureObject) is.

@@ -1,0 +1,5 @@
+//! The type-state builders. They make no driver call until they are finished.
+
+pub(crate) mod alias;
+pub(crate) mod surface;
+pub(crate) mod texture;
