@@ -71,15 +71,22 @@ impl Probe {
 }
 
 /// Launches one of a probe's kernels with `view`, and returns four words for each query.
-pub fn run<View>(
+pub fn run(
     stream: &Arc<CudaStream>,
     kernel: &CudaFunction,
-    view: View,
+    view: impl Argument,
     queries: &[Query],
-) -> Vec<[u32; 4]>
-where
-    View: Argument,
-{
+) -> Vec<[u32; 4]> {
+    run_any(stream, kernel, &view, queries)
+}
+
+/// Not generic, because the tests have hundreds of types of views.
+fn run_any(
+    stream: &Arc<CudaStream>,
+    kernel: &CudaFunction,
+    view: &dyn Argument,
+    queries: &[Query],
+) -> Vec<[u32; 4]> {
     let (input, count) = (stream.clone_htod(queries).unwrap(), queries.len() as u32);
     let mut output = stream.alloc_zeros::<[u32; 4]>(queries.len()).unwrap();
     let mut launch = stream.launch_builder(kernel);
