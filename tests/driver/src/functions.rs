@@ -186,7 +186,9 @@ export! { gpu;
     cuSurfObjectGetResourceDesc(out: Out<CUDA_RESOURCE_DESC>, object: Handle) => {
         give(out, gpu.memory.object(object)?.resource)
     };
-    cuTexObjectGetTextureDesc(out: Out<CUDA_TEXTURE_DESC>, object: Handle) => give(out, gpu.memory.object(object)?.sampler);
+    cuTexObjectGetTextureDesc(out: Out<CUDA_TEXTURE_DESC>, object: Handle) => {
+        give(out, gpu.memory.object(object)?.sampler)
+    };
 
     cuModuleLoadData(out: Out<Handle>, ptx: *const c_char) => {
         let module = gpu.context().map(|_| *out.write(new_handle()))?;
@@ -226,7 +228,9 @@ export! { gpu;
     };
     cuSurfRefGetArray(out: Out<Handle>, reference: Handle) => give(out, gpu.reference(reference).bound(&[ARRAY])?);
     cuTexRefGetArray(out: Out<Handle>, reference: Handle) => give(out, gpu.reference(reference).bound(&[ARRAY])?);
-    cuTexRefGetMipmappedArray(out: Out<Handle>, reference: Handle) => give(out, gpu.reference(reference).bound(&[CHAIN])?);
+    cuTexRefGetMipmappedArray(out: Out<Handle>, reference: Handle) => {
+        give(out, gpu.reference(reference).bound(&[CHAIN])?)
+    };
     cuTexRefGetAddress_v2(out: Out<usize>, reference: Handle) => {
         give(out, gpu.reference(reference).bound(&[LINEAR, PITCHED])?)
     };
@@ -243,8 +247,12 @@ export! { gpu;
     cuTexRefGetAddressMode(out: Out<CUaddress_mode>, reference: Handle, axis: i32) => {
         give(out, gpu.reference(reference).sampler.addressMode[..2][axis as usize])
     };
-    cuTexRefSetBorderColor(reference: Handle, color: &[f32; 4]) => done(gpu.reference(reference).sampler.borderColor = *color);
-    cuTexRefGetBorderColor(out: Out<[f32; 4]>, reference: Handle) => give(out, gpu.reference(reference).sampler.borderColor);
+    cuTexRefSetBorderColor(reference: Handle, color: &[f32; 4]) => {
+        done(gpu.reference(reference).sampler.borderColor = *color)
+    };
+    cuTexRefGetBorderColor(out: Out<[f32; 4]>, reference: Handle) => {
+        give(out, gpu.reference(reference).sampler.borderColor)
+    };
     cuTexRefSetMipmapLevelClamp(reference: Handle, min: f32, max: f32) => {
         let sampler = &mut gpu.reference(reference).sampler;
         done((sampler.minMipmapLevelClamp, sampler.maxMipmapLevelClamp) = (min, max))
