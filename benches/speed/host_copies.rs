@@ -19,6 +19,10 @@ pub fn rows(bench: &mut Bench) -> Result {
     pageable::<f32, D2>(bench, [512, 512], SMALL)?;
     pageable::<u8, D2>(bench, [641, 97], SMALL)?;
     pageable::<f32, D2>(bench, [16, 16], SMALL)?;
+    pageable::<f32, D3>(bench, [64; 3], SMALL)?;
+    pageable::<f32, D3>(bench, [61, 73, 61], SMALL)?;
+    pageable::<u8, D3>(bench, [33, 31, 17], SMALL)?;
+    pageable::<f32, D3>(bench, [16, 16, 8], SMALL)?;
     pinned(bench, [3840, 2160])?;
     pinned(bench, [512, 512])?;
     pinned(bench, [16, 16])?;

@@ -190,9 +190,10 @@ pub enum Error {
     SparseArray,
 
     /// An owned texture was asked for over an array from elsewhere that is one level of a layered or cube chain.
+    /// The driver does not tell a compressed level from a plain array, so both are refused.
     #[error(
-        "the array is one level of a layered or cube chain, which an owned texture would misread past its first \
-         layer; pass the array itself to the launch, or copy it with `CudaArray::from_slice`"
+        "the array is, or if compressed may be, one level of a layered or cube chain, which an owned texture would \
+         misread past its first layer; pass the array itself to the launch, or copy it with `CudaArray::from_slice`"
     )]
     OwnedLevel,
 

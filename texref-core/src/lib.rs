@@ -35,6 +35,9 @@ mod interop;
 
 mod caches;
 
+#[cfg(test)]
+mod thread_safety;
+
 pub use bytemuck;
 pub use cudarc;
 pub use half;

@@ -182,7 +182,7 @@ export! { gpu;
         view: Option<&CUDA_RESOURCE_VIEW_DESC>
     ) => {
         let texture = Texture { resource: *resource, sampler: *sampler };
-        if view.is_some_and(|view| view.lastMipmapLevel as usize >= gpu.memory.array(texture.first()).levels.max(1)) {
+        if view.is_some_and(|view| !gpu.memory.array(texture.first()).can_be_viewed(view.lastMipmapLevel as usize)) {
             return Err(CUDA_ERROR_INVALID_VALUE);
         }
         give(out, allocating(gpu)?.memory.new_object(texture))

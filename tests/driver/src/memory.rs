@@ -31,6 +31,12 @@ impl Array {
         self.pitches()[1] * self.descriptor.Depth.max(1)
     }
 
+    /// Whether a resource view may end at that level.
+    pub fn can_be_viewed(&self, last_level: usize) -> bool {
+        let blocks = CU_AD_FORMAT_BC1_UNORM as u32..=CU_AD_FORMAT_BC7_UNORM_SRGB as u32;
+        last_level < self.levels.max(1) && !blocks.contains(&(self.descriptor.Format as u32))
+    }
+
     /// The bytes of a row and of a slice. A compressed row is one of blocks.
     pub fn pitches(&self) -> [usize; 2] {
         let CUDA_ARRAY3D_DESCRIPTOR { Width: width, Height: height, Format: format, .. } = self.descriptor;

@@ -99,14 +99,14 @@ fn storage_and_views_from_before_a_capture_can_be_dropped_during_it() -> Result<
     let (mut lane, mut other, mut array) = (rig.lane()?, rig.lane()?, rig.array(7)?);
     let (stream, mut seen) = (lane.stream.clone(), lane.stream.alloc_zeros::<i32>(1)?);
     let slice = stream.alloc_zeros::<i32>(1)?;
-    let loan = Numbers::object(&stream, &slice)?;
+    let over_slice = Numbers::object(&stream, &slice)?;
     typed!(rig.kernels, hold(&stream, 100))?;
     let view = Cell::object(&stream, &array)?;
     launch!(stream, rig.kernels.read_object_function(), &view, &mut seen)?;
     let handle = view.cu_tex_object();
     during_capture(&rig, &mut lane, |_| {
         assert_eq!(rig.write(Way::TypedObject, &mut other, &mut array, 8), Err(Error::Capturing));
-        drop((loan, array));
+        drop((over_slice, array));
         assert!(driver_object(handle).is_some(), "destroyed while its stream could not be waited for");
         let successor = Array::zeros(&other.stream, [1, 1])?;
         rig.read(Way::ForgottenObject, &mut other, &successor)

@@ -49,7 +49,7 @@ fn after_a_trap_calls_fail_and_drops_end() {
         let (mut large, mut host) = (Array::zeros(&lane.stream, [4096, 4096])?, vec![0; 4096 * 4096]);
         large.copy_from(&lane.stream, &host)?;
         let (stream, slice) = (lane.stream.clone(), lane.stream.alloc_zeros::<i32>(1)?);
-        let _loan = Numbers::object(&stream, &slice)?;
+        let _view = Numbers::object(&stream, &slice)?;
         rig.read(Way::Binding, &mut lane, &array)?;
         rig.hold(&lane)?;
         typed!(rig.kernels, fault(&lane.stream))?;

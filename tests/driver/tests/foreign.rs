@@ -33,7 +33,7 @@ fn a_texture_over_a_level_of_a_layered_chain_reads_each_layer_as_it_is_now() -> 
             chain.level_mut(level)?.copy_from(&lane.stream, &layers(side, first))?;
             assert_eq!(read_layers(&rig, &mut lane, &adopted)?, layers(1, first), "level {level}");
         }
-        assert!(Stack::owned(adopted).unwrap_err().to_string().starts_with("the array is one level"));
+        assert!(Stack::owned(adopted).unwrap_err().to_string().contains("one level of a layered"));
     }
     Ok(())
 }
@@ -68,7 +68,9 @@ fn in_every_shape_and_format_a_level_is_told_from_a_plain_array() -> Result<()> 
                 let adopted = unsafe { CudaArray::<$texel, $shape>::from_raw(&rig.ctx, array) };
                 texture!(<$texel, $shape>).owned(adopted.unwrap()).is_ok()
             });
-            assert_eq!(can_be_owned, [true, false, false], "{plain:?}");
+            // The driver allows no view of a compressed array, and a view is what tells.
+            let is_told = !stringify!($texel).starts_with("Bc");
+            assert_eq!(can_be_owned, [is_told, false, false], "{plain:?}");
         )*};
     }
     check! {

@@ -155,7 +155,7 @@ fn a_panic_under_a_binding_leaves_everything_usable() -> Result<()> {
     let (mut lane, mut other, mut array) = (rig.lane()?, rig.lane()?, rig.array(1)?);
     let unwound = catch_unwind(AssertUnwindSafe(|| -> Result<()> {
         let mut reference = TextureRef::from_function(&rig.read_by_hand, "cell")?;
-        let (bound, _loan) =
+        let (bound, _view) =
             (Cell::bind(&lane.stream, &array, &mut reference)?, Numbers::object(&lane.stream, &other.out)?);
         rig.hold(&lane)?;
         launch!(lane.stream, &rig.read_by_hand, &bound, &mut lane.out)?;

@@ -31,7 +31,8 @@ pub(super) fn copy(
 ) -> Result<()> {
     let (stream, direction, texel_bytes) = (device.stream(), host.direction(), device.texel_bytes());
     let (rows, is_rgb) = (HostRows { strides, layout, texel_bytes }, layout != Layout::Texels);
-    let is_staged = route::is_staged(device.bytes(), is_rgb, || is_registered(stream.context(), &host));
+    let is_staged =
+        route::is_staged(device.bytes(), device.size()[2], is_rgb, || is_registered(stream.context(), &host));
     if is_staged || (is_rgb && direction == Direction::Upload) {
         // Work on the stream may still be writing memory that the host is about to read, if that is pinned. Waiting
         // first also keeps a slow kernel from holding a stager, and its threads from polling meanwhile.

@@ -42,6 +42,9 @@ impl Piece<'_> {
     /// packing pass through `packed`.
     pub fn exchange_pinned(mut self, cell: &mut [u8], packed: &mut Vec<u8>) {
         match self.host {
+            HostBytes::Exclusive(host) if self.rows.layout == Layout::Texels && host.len() == cell.len() => {
+                copy_past_caches(cell, host);
+            }
             HostBytes::Exclusive(_) => self.exchange(cell),
             HostBytes::Shared(host) if self.rows.layout == Layout::Texels && host.len() == cell.len() => {
                 copy_past_caches(host, cell);

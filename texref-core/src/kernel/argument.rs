@@ -37,13 +37,13 @@ impl<'a> Argument<'a> {
     }
 
     #[inline]
-    pub(super) fn new(device: DeviceHandle, claim: Option<MemoryUse<'a>>) -> Self {
-        Self { device, _in_use: InUse::default(), claim: Cell::new(claim) }
+    pub(super) fn new(device: DeviceHandle, memory_use: Option<MemoryUse<'a>>) -> Self {
+        Self { device, _in_use: InUse::default(), memory_use: Cell::new(memory_use) }
     }
 
     #[inline]
-    fn claimed(handle: u64, claim: MemoryUse<'a>) -> Self {
-        Self::new(DeviceHandle { handle, ..DeviceHandle::default() }, Some(claim))
+    fn ordered(handle: u64, memory_use: MemoryUse<'a>) -> Self {
+        Self::new(DeviceHandle { handle, ..DeviceHandle::default() }, Some(memory_use))
     }
 
     #[inline(always)]
@@ -60,10 +60,10 @@ impl<'a> Argument<'a> {
     #[inline(always)]
     fn object(mut attachment: Attachment<'a>, sampler: Option<&SamplerState>) -> Result<Self> {
         let (device, _in_use) = attachment.object(sampler)?;
-        Ok(Self { device, _in_use, claim: Cell::new(Some(attachment.claim)) })
+        Ok(Self { device, _in_use, memory_use: Cell::new(Some(attachment.memory_use)) })
     }
 
-    /// A view has claimed its storage itself, for its own stream.
+    /// A view has ordered its storage itself, for its own stream.
     #[inline]
     pub(super) fn view(launch: &Launch<'_>, device: DeviceHandle, stream: &Arc<CudaStream>) -> Result<Self> {
         if !launch.tracked()?.is_same(stream) {
@@ -76,7 +76,7 @@ impl<'a> Argument<'a> {
     pub(super) fn slice(stream: Stream<'a>, range: SliceBorrow<'a>) -> Result<Self> {
         same_context(stream, "slice", range.memory().home().context())?;
         let slice = SliceUse::new(stream, range)?;
-        Ok(Self::claimed(slice.address(), MemoryUse::Slice(slice)))
+        Ok(Self::ordered(slice.address(), MemoryUse::Slice(slice)))
     }
 }
 
@@ -223,7 +223,10 @@ impl<D: Texture, St: Storage + StorageFor<D> + ?Sized> ReferenceInput<D> for St 
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, position: usize) -> Result<Argument<'a>> {
         let (stream, descriptor) = (launch.tracked()?, D::builder().descriptor());
         let reference = launch.texture_reference(position);
-        Ok(Argument::claimed(0, reference.attach(stream, self.source(), &descriptor, Offset::Ignored)?.claim))
+        Ok(Argument::ordered(
+            0,
+            reference.attach(stream, self.source(), &descriptor, Offset::Ignored)?.memory_use,
+        ))
     }
 }
 
@@ -231,7 +234,10 @@ impl<D: Surface, St: Storage + SurfaceStorage<D::Texel, D::Shape> + ?Sized> Refe
     #[inline]
     fn argument<'a>(&'a mut self, launch: &mut Launch<'a>, position: usize) -> Result<Argument<'a>> {
         let stream = launch.tracked()?;
-        Ok(Argument::claimed(0, launch.surface_reference(position).attach(stream, St::source(self))?.claim))
+        Ok(Argument::ordered(
+            0,
+            launch.surface_reference(position).attach(stream, St::source(self))?.memory_use,
+        ))
     }
 }
 

@@ -50,14 +50,14 @@ pub struct Argument<'a> {
     pub(super) device: DeviceHandle,
     pub(super) _in_use: InUse,
     /// The launch takes it, and ends it behind the kernel.
-    pub(super) claim: Cell<Option<MemoryUse<'a>>>,
+    pub(super) memory_use: Cell<Option<MemoryUse<'a>>>,
 }
 
 /// A launch whose arguments are being prepared. From its first binding until it is queued, it locks the module's
 /// references. The driver captures their state at the launch, so kernels still overlap.
 pub struct Launch<'a> {
     function: &'a Function,
-    /// It may be capturing, so claims use [`tracked`](Self::tracked).
+    /// It may be capturing, so ordered arguments take [`tracked`](Self::tracked).
     stream: Stream<'a>,
     is_capturing: bool,
     slots: &'a [Slot],
@@ -138,7 +138,7 @@ impl Launch<'_> {
         if is_capturing {
             Ok(())
         } else {
-            end_all(stream, arguments.iter().filter_map(|argument| argument.claim.take()))
+            end_all(stream, arguments.iter().filter_map(|argument| argument.memory_use.take()))
         }
     }
 }

@@ -31,8 +31,8 @@ where
 impl<D: Texture, St: Storage> TableInput<D> for TextureTable<D, St> {
     #[inline]
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-        let ticket = self.claim(launch.tracked()?)?;
-        Ok(Argument::new(self.device(), Some(MemoryUse::Storage(ticket))))
+        let reading = self.begin_read(launch.tracked()?)?;
+        Ok(Argument::new(self.device(), Some(MemoryUse::Storage(reading))))
     }
 }
 

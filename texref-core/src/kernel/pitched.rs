@@ -20,16 +20,16 @@ use texref_types::ShapeKind;
 const LARGEST: [usize; 3] = [i32::MAX as usize; 3];
 
 #[inline]
-fn claimed<'a, T>(launch: &Launch<'a>, image: &'a CudaPitched<T>, access: Access) -> Result<Argument<'a>> {
-    let claim = Attachment::owned(launch.tracked()?, image.source(), access)?.claim;
-    Ok(Argument::new(image.device(), Some(claim)))
+fn ordered<'a, T>(launch: &Launch<'a>, image: &'a CudaPitched<T>, access: Access) -> Result<Argument<'a>> {
+    let memory_use = Attachment::owned(launch.tracked()?, image.source(), access)?.memory_use;
+    Ok(Argument::new(image.device(), Some(memory_use)))
 }
 
 #[diagnostic::do_not_recommend]
 impl<T> PitchedInput<T> for CudaPitched<T> {
     #[inline]
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-        claimed(launch, self, Access::Read)
+        ordered(launch, self, Access::Read)
     }
 }
 
@@ -37,7 +37,7 @@ impl<T> PitchedInput<T> for CudaPitched<T> {
 impl<T> PitchedOutput<T> for CudaPitched<T> {
     #[inline]
     fn argument<'a>(&'a mut self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-        claimed(launch, self, Access::Write)
+        ordered(launch, self, Access::Write)
     }
 }
 

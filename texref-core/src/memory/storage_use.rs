@@ -122,11 +122,15 @@ impl<'a> MemoryUse<'a> {
 pub(crate) fn end_all<'a>(stream: Stream<'_>, uses: impl IntoIterator<Item = MemoryUse<'a>>) -> Result<()> {
     let mut shared = None;
     for memory in uses {
-        // Any other use ends itself as it is dropped.
-        if let MemoryUse::Storage(storage) = memory
-            && let Ok(event) = shared.get_or_insert_with(|| stream.mark_with(&storage.allocation.context))
-        {
-            storage.end_at(event);
+        let context = match &memory {
+            MemoryUse::Storage(storage) => Some(&storage.allocation.context),
+            MemoryUse::Slice(slice) => slice.object_context(),
+        };
+        match (context.map(|context| &*shared.get_or_insert_with(|| stream.mark_with(context))), memory) {
+            (Some(Ok(event)), MemoryUse::Storage(storage)) => storage.end_at(event),
+            (Some(Ok(event)), MemoryUse::Slice(slice)) => slice.end_at(event),
+            // It ends itself as it is dropped.
+            _ => {}
         }
     }
     match shared {

@@ -11,8 +11,8 @@ use super::direction::Direction;
 const MAX_IN_TRANSIT: usize = 8;
 /// With one copy running and one queued, the next can wait to grow.
 const BUSY: usize = 2;
-/// Queuing a copy takes a fifth as long as a task, which counts when the caller does the tasks too.
-const MIN_PARTS_PER_COPY: usize = 4;
+/// A copy waits for a sixteenth of the ring. Queuing smaller ones would slow a caller that does the tasks too.
+const MAX_COPIES_PER_LAP: usize = 16;
 /// A copy takes at most a quarter of the ring, so that the workers always have room.
 const MIN_COPIES_PER_LAP: usize = 4;
 
@@ -84,7 +84,7 @@ impl Ring {
         let possible = (cells - start % cells).min(self.adjoining - start % self.adjoining);
         let full = wanted.min(possible).min(cells.div_ceil(MIN_COPIES_PER_LAP));
         let room = if ready >= full { MAX_IN_TRANSIT } else { BUSY };
-        if ready == 0 || ready < full.min(MIN_PARTS_PER_COPY) || self.in_transit.len() >= room {
+        if ready == 0 || ready < full.min(cells / MAX_COPIES_PER_LAP) || self.in_transit.len() >= room {
             return None;
         }
         self.queued += ready.min(full);
@@ -94,6 +94,12 @@ impl Ring {
 
     pub fn is_bus_idle(&self) -> bool {
         self.in_transit.is_empty()
+    }
+
+    /// Whether the caller may do a task itself. Meanwhile it queues nothing, which would hold back an upload that
+    /// the workers are keeping up with. A download is queued far ahead.
+    pub fn can_spare_caller(&self, has_help: bool) -> bool {
+        !has_help || self.is_bus_idle() || self.direction == Direction::Download
     }
 
     /// The oldest copy in transit is done.

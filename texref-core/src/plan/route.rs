@@ -9,6 +9,8 @@ pub(crate) const CHUNK: usize = 16;
 pub(crate) const MIN_WIDE_BYTES: usize = 1 << 20;
 /// Below this, waking the staging threads takes longer than they save.
 const MIN_STAGED_BYTES: usize = 2 << 20;
+/// The driver may move pageable memory a slice at a time, at up to 20 µs each.
+const MIN_STAGED_SLICES: usize = 8;
 
 /// What the device can do for one copy. The first answers may take long, so a route asks only what it must.
 pub(crate) trait Abilities {
@@ -80,8 +82,8 @@ impl DeviceRequest {
 /// Whether a copy with a host side passes through texref's pinned ring, on several threads. The driver copies pinned
 /// memory at full speed itself, unless its layout must change.
 #[inline]
-pub(crate) fn is_staged(bytes: usize, is_rgb: bool, is_pinned: impl FnOnce() -> bool) -> bool {
-    bytes >= MIN_STAGED_BYTES && (is_rgb || !is_pinned())
+pub(crate) fn is_staged(bytes: usize, slices: usize, is_rgb: bool, is_pinned: impl FnOnce() -> bool) -> bool {
+    (bytes >= MIN_STAGED_BYTES || slices >= MIN_STAGED_SLICES) && (is_rgb || !is_pinned())
 }
 
 #[cfg(test)]

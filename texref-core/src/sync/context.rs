@@ -1,6 +1,6 @@
 //! What texref keeps for each driver context.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock, Weak};
 
 use cudarc::driver::CudaContext;
@@ -14,7 +14,7 @@ struct State {
     limits: Limits,
     memory_bytes: usize,
     /// Filled in order, each with a value of another type.
-    locals: [OnceLock<Box<dyn Any + Send + Sync>>; 12],
+    locals: [OnceLock<(TypeId, Box<dyn Any + Send + Sync>)>; 12],
 }
 
 struct Entry {
@@ -69,8 +69,14 @@ impl Context {
     /// context has ended and the driver has freed its resources, so it must not call the driver then.
     #[inline]
     pub fn local<T: Any + Default + Send + Sync>(&self) -> &T {
-        let mut values = self.state.locals.iter().map(|slot| slot.get_or_init(|| Box::new(T::default())));
-        values.find_map(|value| value.downcast_ref()).expect("there is a slot for each type")
+        let new = || (TypeId::of::<T>(), Box::new(T::default()) as _);
+        let own = self
+            .state
+            .locals
+            .iter()
+            .map(|slot| slot.get_or_init(new))
+            .find(|(id, _)| *id == TypeId::of::<T>());
+        own.and_then(|(_, value)| value.downcast_ref()).expect("there is a slot for each type")
     }
 
     pub fn enter(&self) -> Result<()> {

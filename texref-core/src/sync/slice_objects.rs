@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use cudarc::driver::sys::CUdeviceptr;
 
 use super::context::Context;
-use super::retained::{Pending, StreamUses, pending_on};
+use super::retained::{Pending, StreamUses};
 use super::stream::Stream;
 use crate::error::Result;
 use crate::plan::object_cache::{InUse, ObjectCache};
@@ -71,7 +71,7 @@ impl Drop for SliceObjects {
 /// An object that cannot be evicted until it is [given back](Self::give_back).
 pub(super) struct SliceObject {
     pub handle: u64,
-    context: Context,
+    pub context: Context,
     in_use: InUse,
 }
 
@@ -97,10 +97,10 @@ impl SliceObject {
         Ok(Self { handle, context, in_use })
     }
 
-    /// Lets it be evicted once `stream` has done what is queued.
+    /// Lets it be evicted once `work`, which is on `stream`, is done.
     #[inline]
-    pub fn give_back(self, stream: Stream<'_>) {
-        match pending_on(stream, &self.context) {
+    pub fn give_back(self, stream: Stream<'_>, work: Pending) {
+        match work {
             open @ Pending::Open(_) => self.context.drop_after(vec![open], self.in_use),
             closed => {
                 lock(self.context.local::<Mutex<SliceObjects>>()).uses.add(&stream, Access::Read, closed)

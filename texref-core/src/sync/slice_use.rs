@@ -6,10 +6,12 @@ use cudarc::driver::sys::{CUdeviceptr, CUevent};
 use cudarc::driver::{CudaContext, CudaStream};
 
 use super::context::Context;
+use super::retained::{Pending, pending_on};
 use super::slice_objects::SliceObject;
 use super::stream::Stream;
 use crate::error::{Error, Result};
 use crate::plan::sampler_state::{Resource, SamplerState};
+use crate::sys::event::Event;
 use crate::sys::slice::{Settled, SliceBorrow};
 use crate::sys::stream::{self, StreamKind};
 
@@ -44,6 +46,8 @@ impl<'a> SliceUse<'a> {
         if passes_threads && !memory.event.is_null() {
             // SAFETY: the borrowed slice owns the event.
             unsafe { follow_readers(stream, memory.event) }?;
+            // If another thread is capturing a read of the slice, that has drawn in this stream.
+            Stream::new(stream.cuda())?;
         }
         Ok(Self { memory, bytes, writes, passes_threads, home, stream, object: None })
     }
@@ -87,12 +91,30 @@ impl<'a> SliceUse<'a> {
         Ok(self.object.insert(object).handle)
     }
 
+    /// The context of its object, if it has one. Ending the use then takes an event.
+    #[inline]
+    pub(crate) fn object_context(&self) -> Option<&Context> {
+        self.object.as_ref().map(|object| &object.context)
+    }
+
+    /// Ends the use with an event that follows its work on its stream.
+    #[inline]
+    pub(crate) fn end_at(mut self, event: &Event) {
+        if let Some(object) = self.object.take() {
+            object.give_back(self.stream, Pending::Until(event.clone()));
+        }
+    }
+
+    /// The event that later uses wait for, if any do.
+    #[inline]
+    fn awaited_event(&self) -> Option<CUevent> {
+        let is_awaited = self.passes_threads || self.context().is_managing_stream_synchronization();
+        Some(self.memory.event).filter(|event| is_awaited && !event.is_null())
+    }
+
     fn precede_later_uses(&self, stream: Stream<'_>) -> Result<()> {
         with_home(stream, self.home, |home| home.join(stream))?;
-        let event = self.memory.event;
-        if event.is_null() || !(self.passes_threads || self.context().is_managing_stream_synchronization()) {
-            return Ok(());
-        }
+        let Some(event) = self.awaited_event() else { return Ok(()) };
         stream.continued_in(self.context(), |stream| {
             if !self.writes {
                 // cudarc has one event for all readers, which must go on standing for the one before.
@@ -108,9 +130,11 @@ impl<'a> SliceUse<'a> {
 impl Drop for SliceUse<'_> {
     fn drop(&mut self) {
         if let Some(object) = self.object.take() {
-            object.give_back(self.stream);
+            let work = pending_on(self.stream, &object.context);
+            object.give_back(self.stream, work);
         }
-        if let Ok(stream) = Stream::new(self.stream.cuda())
+        if (self.awaited_event().is_some() || !self.stream.is_same(self.home))
+            && let Ok(stream) = Stream::new(self.stream.cuda())
             && self.precede_later_uses(stream).is_err()
         {
             let _ = stream.synchronize();
@@ -119,7 +143,7 @@ impl Drop for SliceUse<'_> {
 }
 
 /// Makes `stream` wait for a slice's event for readers, which cudarc may have recorded in a capture. If that capture has
-/// ended, the event stands for nothing. If it has not, it has now drawn in the stream.
+/// ended, the event stands for nothing.
 ///
 /// # Safety
 ///
@@ -128,8 +152,8 @@ impl Drop for SliceUse<'_> {
 unsafe fn follow_readers(stream: Stream<'_>, event: CUevent) -> Result<()> {
     // SAFETY: the caller vouches for the event.
     match unsafe { stream::wait(stream.cuda(), event) } {
-        Ok(()) | Err(Error::Capturing) => Stream::new(stream.cuda()).map(drop),
-        failed => failed,
+        Err(Error::Capturing) => Ok(()),
+        outcome => outcome,
     }
 }
 

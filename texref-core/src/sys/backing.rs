@@ -139,7 +139,7 @@ pub(crate) unsafe fn describe(context: &CudaContext, array: CUarray) -> Result<C
 }
 
 /// Whether the driver shows that an array is no level of a longer chain. Its descriptor does not say, but only a
-/// mipmapped resource may be viewed with a second level.
+/// mipmapped resource may be viewed with a second level. It allows no view of a compressed array.
 ///
 /// # Safety
 ///

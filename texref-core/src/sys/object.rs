@@ -63,30 +63,42 @@ impl Drop for Object {
     }
 }
 
-/// Reads back the memory of a live texture object.
-pub(crate) fn texture_resource(context: &CudaContext, handle: u64) -> Result<Resource> {
+/// Reads back the memory of a texture object.
+///
+/// # Safety
+///
+/// The object is alive, and of that context.
+pub(crate) unsafe fn texture_resource(context: &CudaContext, handle: u64) -> Result<Resource> {
     enter(context)?;
     let mut desc = blank_resource();
-    // SAFETY: a view holds the object, and the out-pointer is valid.
+    // SAFETY: the caller vouches for the object, and the out-pointer is valid.
     unsafe { call!(cuTexObjectGetResourceDesc(&mut desc, handle)) }?;
     resource_from_driver(&desc)
 }
 
-/// Reads back the memory of a live surface object.
-pub(crate) fn surface_resource(context: &CudaContext, handle: u64) -> Result<Resource> {
+/// Reads back the memory of a surface object.
+///
+/// # Safety
+///
+/// The object is alive, and of that context.
+pub(crate) unsafe fn surface_resource(context: &CudaContext, handle: u64) -> Result<Resource> {
     enter(context)?;
     let mut desc = blank_resource();
-    // SAFETY: a view holds the object, and the out-pointer is valid.
+    // SAFETY: the caller vouches for the object, and the out-pointer is valid.
     unsafe { call!(cuSurfObjectGetResourceDesc(&mut desc, handle)) }?;
     resource_from_driver(&desc)
 }
 
-/// Reads back the sampler of a live texture object.
-pub(crate) fn texture_sampler(context: &CudaContext, handle: u64) -> Result<SamplerState> {
+/// Reads back the sampler of a texture object.
+///
+/// # Safety
+///
+/// The object is alive, and of that context.
+pub(crate) unsafe fn texture_sampler(context: &CudaContext, handle: u64) -> Result<SamplerState> {
     enter(context)?;
     // SAFETY: every field is a number, or an enum with a variant 0.
     let mut desc: CUDA_TEXTURE_DESC = unsafe { mem::zeroed() };
-    // SAFETY: a view holds the object, and the out-pointer is valid.
+    // SAFETY: the caller vouches for the object, and the out-pointer is valid.
     unsafe { call!(cuTexObjectGetTextureDesc(&mut desc, handle)) }?;
     Ok(sampler_from_driver(&desc))
 }

@@ -61,7 +61,10 @@ pub(crate) type TexRef = Reference<sys::CUtexref_st>;
 pub(crate) type SurfRef = Reference<sys::CUsurfref_st>;
 
 impl<H> Reference<H> {
-    pub(crate) fn own(
+    /// # Safety
+    ///
+    /// The handle is of that context, and the keeper keeps both alive.
+    pub(crate) unsafe fn own(
         kind: &'static str,
         name: &str,
         handle: *mut H,
@@ -93,7 +96,8 @@ impl<H> Reference<H> {
         let found = look_up(&mut handle, module, CString::new(name).expect("a symbol has no NUL"));
         none_on(CUresult::CUDA_ERROR_NOT_FOUND, found)?
             .ok_or_else(|| Error::MissingReference { kind, name: name.to_owned() })?;
-        Self::own(kind, name, handle, context, Keeper::Function(LoadedCode::new(function.clone())))
+        // SAFETY: the handle is of the function's module.
+        unsafe { Self::own(kind, name, handle, context, Keeper::Function(LoadedCode::new(function.clone()))) }
     }
 
     pub fn is_in(&self, context: &CudaContext) -> bool {
@@ -147,7 +151,7 @@ pub(super) use getter;
 /// Calls one of the driver's setters, in a method that borrows the reference exclusively.
 macro_rules! set {
     ($function:ident($($argument:expr),*)) => {
-        // SAFETY: the reference is alive and exclusively ours, and any memory is claimed in its context.
+        // SAFETY: the reference is alive and exclusively ours, and the method's caller vouches for any memory.
         unsafe { call!($function($($argument),*)) }
     };
 }
@@ -187,7 +191,10 @@ impl TexRef {
         set!(cuTexRefSetFormat(handle, convert::scalar_to_driver(format), format.channels() as i32))
     }
 
-    pub(super) fn set_memory(&mut self, resource: Resource) -> Result<()> {
+    /// # Safety
+    ///
+    /// The memory is alive, and of the reference's context.
+    pub(super) unsafe fn set_memory(&mut self, resource: Resource) -> Result<()> {
         let handle = self.enter()?;
         let scalar = convert::scalar_to_driver;
         match resource {
@@ -242,9 +249,12 @@ impl SurfRef {
         })
     }
 
-    pub fn set_array(&mut self, array: CUarray) -> Result<()> {
+    /// # Safety
+    ///
+    /// The array is alive, and of the reference's context.
+    pub unsafe fn set_array(&mut self, array: CUarray) -> Result<()> {
         let handle = self.enter()?;
-        // SAFETY: the reference is exclusively ours, the array is claimed in its context, and the flags must be 0.
+        // SAFETY: the reference is exclusively ours, the caller vouches for the array, and the flags must be 0.
         unsafe { call!(cuSurfRefSetArray(handle, array, 0)) }
     }
 
@@ -253,7 +263,7 @@ impl SurfRef {
     }
 }
 
-// SAFETY: its handles are only compared, and passed to the driver under a claim on their storage.
+// SAFETY: its handles are only compared, and passed to the driver while their storage is borrowed.
 unsafe impl Send for BoundMemory {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for BoundMemory {}

@@ -40,10 +40,15 @@ pub(super) fn sampler_from_driver(desc: &CUDA_TEXTURE_DESC) -> SamplerState {
 
 impl TexRef {
     /// Carries out one step of a rebind.
-    pub fn set(&mut self, step: Step) -> Result<()> {
+    ///
+    /// # Safety
+    ///
+    /// The memory of a step is alive, and of the reference's context.
+    pub unsafe fn set(&mut self, step: Step) -> Result<()> {
         match step {
             Step::Format(format) => self.set_format(format),
-            Step::Memory(resource) => self.set_memory(resource),
+            // SAFETY: the caller vouches for it.
+            Step::Memory(resource) => unsafe { self.set_memory(resource) },
             Step::Sampler(setting) => self.set_sampler(setting),
         }
     }

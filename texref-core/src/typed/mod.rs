@@ -9,6 +9,5 @@ mod raw;
 #[forbid(unsafe_code)]
 pub mod rules;
 pub(crate) mod storage;
-mod thread_safety;
 pub(crate) mod untracked;
 pub(crate) mod view;

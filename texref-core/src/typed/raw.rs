@@ -47,7 +47,8 @@ impl TextureRef {
     /// `handle` is from a module of `context` that stays loaded until the result is dropped, and no other code
     /// sets it meanwhile.
     pub unsafe fn from_raw(context: &Arc<CudaContext>, handle: CUtexref) -> Result<Self> {
-        own("texture", context, handle).map(Self::new)
+        // SAFETY: the caller promises the same.
+        unsafe { own("texture", context, handle) }.map(Self::new)
     }
 }
 
@@ -58,12 +59,18 @@ impl SurfaceRef {
     ///
     /// As for [`TextureRef::from_raw`].
     pub unsafe fn from_raw(context: &Arc<CudaContext>, handle: CUsurfref) -> Result<Self> {
-        own("surface", context, handle).map(Self::new)
+        // SAFETY: the caller promises the same.
+        unsafe { own("surface", context, handle) }.map(Self::new)
     }
 }
 
-fn own<H>(kind: &'static str, context: &Arc<CudaContext>, handle: *mut H) -> Result<Reference<H>> {
-    Reference::own(kind, &format!("{handle:p}"), handle, context.cu_ctx(), Keeper::Context(context.clone()))
+/// # Safety
+///
+/// The handle is of that context, and outlives the result.
+unsafe fn own<H>(kind: &'static str, context: &Arc<CudaContext>, handle: *mut H) -> Result<Reference<H>> {
+    let keeper = Keeper::Context(context.clone());
+    // SAFETY: the caller vouches for the handle.
+    unsafe { Reference::own(kind, &format!("{handle:p}"), handle, context.cu_ctx(), keeper) }
 }
 
 impl<H> TextureBinding<'_, InModule, H> {

@@ -1,4 +1,4 @@
-//! The step that every view and typed launch shares: check storage against a stream, and claim it.
+//! The step that every view and typed launch shares: check storage against a stream, and begin a use of it.
 //!
 //! Its path is inlined by force, because moving these structs from call to call would double the cost of a view.
 
@@ -21,9 +21,9 @@ use texref_types::Descriptor;
 use texref_types::DeviceHandle;
 use texref_types::{FilterMode, Format, Size};
 
-/// Storage claimed on a stream. Drop it after a launch, or give its claim to a view.
+/// Storage in use on a stream. Drop it after a launch, or give that use to a view.
 pub(crate) struct Attachment<'a> {
-    pub claim: MemoryUse<'a>,
+    pub memory_use: MemoryUse<'a>,
     pub memory: BoundMemory,
     /// The size of the first level.
     pub size: Size,
@@ -39,7 +39,7 @@ pub(crate) fn same_context(stream: Stream<'_>, part: &'static str, context: &Cud
 }
 
 impl<'a> Attachment<'a> {
-    /// Claims storage for a texture, and returns the sampler that the driver is to have.
+    /// Begins a use by a texture, and returns the sampler that the driver is to have.
     #[inline(always)]
     pub fn texture(
         stream: Stream<'a>,
@@ -56,7 +56,7 @@ impl<'a> Attachment<'a> {
             StorageKind::Owned(allocation, part) => {
                 let mut attachment = Self::owned(stream, source, Access::Read)?;
                 if let (Some(copy), MemoryUse::Storage(reading)) =
-                    (allocation.level_copy(part), &attachment.claim)
+                    (allocation.level_copy(part), &attachment.memory_use)
                 {
                     level_copy::renew(copy, reading)?;
                     attachment.memory.resource = allocation.sampled_resource(part);
@@ -71,7 +71,7 @@ impl<'a> Attachment<'a> {
         Ok((attachment?, sampler))
     }
 
-    /// Claims texref's own storage, which is exclusively borrowed if it is written.
+    /// Begins a use of texref's own storage, which is exclusively borrowed if it is written.
     #[inline(always)]
     pub fn owned(stream: Stream<'a>, source: ErasedStorage<'a>, access: Access) -> Result<Self> {
         let StorageKind::Owned(allocation, part) = source.0 else {
@@ -80,7 +80,7 @@ impl<'a> Attachment<'a> {
         same_context(stream, "storage", &allocation.context.cuda)?;
         let levels = allocation.levels(part);
         Ok(Self {
-            claim: MemoryUse::Storage(StorageUse::new(stream, allocation, part, access)?),
+            memory_use: MemoryUse::Storage(StorageUse::new(stream, allocation, part, access)?),
             memory: BoundMemory { resource: allocation.resource(part), storage_id: Some(allocation.id) },
             size: allocation.level_size(levels.start),
             levels: levels.len(),
@@ -116,7 +116,7 @@ impl<'a> Attachment<'a> {
 
     fn over_slice(slice: SliceUse<'a>, resource: Resource, size: Size, offset: usize) -> Self {
         Self {
-            claim: MemoryUse::Slice(slice),
+            memory_use: MemoryUse::Slice(slice),
             memory: BoundMemory { resource, storage_id: None },
             size,
             levels: 1,
@@ -127,7 +127,7 @@ impl<'a> Attachment<'a> {
     /// A texture object, or without a sampler a surface object. Hold the marker until the launch is queued.
     #[inline(always)]
     pub fn object(&mut self, sampler: Option<&SamplerState>) -> Result<(DeviceHandle, InUse)> {
-        let (handle, in_use) = match &mut self.claim {
+        let (handle, in_use) = match &mut self.memory_use {
             MemoryUse::Storage(storage) => {
                 let (allocation, part) = storage.memory();
                 allocation.object(part, sampler)?

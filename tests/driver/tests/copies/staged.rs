@@ -20,7 +20,7 @@ fn round_trip<T: Texel, S: ArrayShape>(stream: &Arc<CudaStream>, extent: S::Exte
     Ok(())
 }
 
-/// The copy's worker threads, which exist only while a context has a crew.
+/// The copy's worker threads, which exist only while a context has a stager.
 fn workers() -> usize {
     let names = std::fs::read_dir("/proc/self/task")
         .unwrap()
@@ -92,7 +92,7 @@ fn copies_wait_for_slow_streams() -> Result<()> {
 }
 
 #[test]
-fn more_threads_than_crews_all_get_their_own_texels() -> Result<()> {
+fn more_threads_than_stagers_all_get_their_own_texels() -> Result<()> {
     let first = &gpu();
     let work = || -> Result<()> {
         let (stream, mut texels) = (first.context().new_stream()?, noise::<u32>(2049 * 2047));

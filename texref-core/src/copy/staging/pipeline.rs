@@ -26,10 +26,12 @@ pub(super) fn run(
     let mut ring = Ring::new(direction, parts.count(), parts.adjoining(), RING_BYTES / cell_bytes);
     let mut bus = Bus { stream: device.stream(), in_transit: VecDeque::new(), is_idle: false };
     workers.scope(|tasks| {
-        let mut patience = Patience::default();
+        // Whether a worker has finished a task since the caller last did one.
+        let (mut has_help, mut patience) = (false, Patience::default());
         while !ring.is_finished() {
             if let Some(part) = tasks.take_finished() {
                 ring.exchanged(part);
+                has_help = true;
             } else if let Some(run) = ring.queue() {
                 let offset = ring.cell_of(run.start) * cell_bytes;
                 // SAFETY: the ring lends those cells to nobody until the copy has arrived, or the bus is dropped.
@@ -44,8 +46,11 @@ pub(super) fn run(
             } else if bus.has_arrival()? {
                 ring.arrived();
                 patience = Patience::default();
-            } else if let Some(part) = tasks.run_one() {
+            } else if ring.can_spare_caller(has_help)
+                && let Some(part) = tasks.run_one()
+            {
                 ring.exchanged(part);
+                has_help = false;
             } else if ring.is_bus_idle() {
                 ring.exchanged(tasks.await_finished());
             } else {

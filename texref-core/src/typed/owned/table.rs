@@ -1,6 +1,6 @@
 //! Many owned textures as one kernel argument.
 //!
-//! A launch claims only the directory, the device memory that lists the handles. A slot's own storage learns of
+//! A launch is ordered only for the directory, the device memory that lists the handles. A slot's own storage learns of
 //! those launches when it is lent out, and the directory learns of its changes at the next launch.
 
 use std::collections::BTreeSet;
@@ -93,7 +93,7 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
     pub fn slot_mut(&mut self, stream: &Arc<CudaStream>, slot: usize) -> Result<&mut Owned<D, St>> {
         let (stream, length) = (Stream::new(stream)?, self.textures.len());
         let (allocation, part) = self.textures.get(slot).ok_or(Error::NoSuchSlot { slot, length })?.memory();
-        drop(self.claim_directory(stream, Access::Write)?);
+        drop(self.use_directory(stream, Access::Write)?);
         // This one read now stands for all of the table's.
         drop(StorageUse::new(stream, allocation, part, Access::Read)?);
         lock(&self.listed).lent.insert(slot);
@@ -118,7 +118,7 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
     /// The table as an argument of cudarc's launches on `stream`, ordered after earlier writes to any slot.
     #[inline]
     pub fn view<'a>(&'a self, stream: &'a Arc<CudaStream>) -> Result<TableView<'a, D>> {
-        self.claim(Stream::new(stream)?)?.leave_open();
+        self.begin_read(Stream::new(stream)?)?.leave_open();
         Ok(TableView { device: self.device(), stream: ViewStream::new(stream), declared: PhantomData })
     }
 
@@ -127,15 +127,15 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
         DeviceHandle::table(self.directory.device().handle, self.textures.len())
     }
 
-    /// Claims every slot, to read.
+    /// Begins a read of every slot.
     #[inline]
-    pub(crate) fn claim<'a>(&'a self, stream: Stream<'a>) -> Result<StorageUse<'a>> {
+    pub(crate) fn begin_read<'a>(&'a self, stream: Stream<'a>) -> Result<StorageUse<'a>> {
         self.take_back(stream)?;
-        self.claim_directory(stream, Access::Read)
+        self.use_directory(stream, Access::Read)
     }
 
     #[inline]
-    fn claim_directory<'a>(&'a self, stream: Stream<'a>, access: Access) -> Result<StorageUse<'a>> {
+    fn use_directory<'a>(&'a self, stream: Stream<'a>, access: Access) -> Result<StorageUse<'a>> {
         same_context(stream, "table", self.directory.context())?;
         StorageUse::new(stream, &self.directory.allocation, Part::Level(0), access)
     }
@@ -146,7 +146,7 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
     fn take_back(&self, stream: Stream<'_>) -> Result<()> {
         let listed = &mut *lock(&self.listed);
         let (Some(&first), Some(&last)) = (listed.lent.first(), listed.lent.last()) else { return Ok(()) };
-        let writing = self.claim_directory(stream, Access::Write)?;
+        let writing = self.use_directory(stream, Access::Write)?;
         let mut handles = listed.handles[first..=last].to_vec();
         for &slot in &listed.lent {
             self.textures[slot].check_sampling::<D>()?;

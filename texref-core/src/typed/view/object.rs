@@ -60,7 +60,7 @@ pub struct TextureObject<
     border_color: [u32; 4],
     stream: ViewStream<'a>,
     _in_use: InUse,
-    _hold: Guard,
+    _guard: Guard,
     #[allow(clippy::type_complexity)]
     types: PhantomData<fn() -> (Value, Shape, Coords, Mipmaps, Gather)>,
 }
@@ -86,7 +86,7 @@ impl<'a, V, S, C, L, G, H> TextureObject<'a, V, S, C, L, G, H> {
             border_color: sampler.border_color,
             stream: ViewStream::new(stream),
             _in_use,
-            _hold: H::new(attachment.claim.for_view()),
+            _guard: H::new(attachment.memory_use.for_view()),
             types: PhantomData,
         })
     }
@@ -104,14 +104,16 @@ impl<'a, V, S, C, L, G, H> TextureObject<'a, V, S, C, L, G, H> {
     /// Asks the driver for the object's memory.
     #[doc(alias = "cuTexObjectGetResourceDesc")]
     pub fn resource(&self) -> Result<Resource> {
-        object::texture_resource(self.stream().context(), self.device.handle)
+        // SAFETY: the view keeps the object, which is of its stream's context.
+        unsafe { object::texture_resource(self.stream().context(), self.device.handle) }
     }
 
     /// Asks the driver for the object's sampler. The border colour is the one that was set, because the driver
     /// reports zero for any.
     #[doc(alias = "cuTexObjectGetTextureDesc")]
     pub fn sampler(&self) -> Result<SamplerState> {
-        let state = object::texture_sampler(self.stream().context(), self.device.handle)?;
+        // SAFETY: the view keeps the object, which is of its stream's context.
+        let state = unsafe { object::texture_sampler(self.stream().context(), self.device.handle) }?;
         Ok(SamplerState { border_color: self.border_color, ..state })
     }
 }
@@ -152,7 +154,7 @@ impl<'a, T, S> SurfaceObject<'a, T, S> {
     pub(crate) fn new(stream: &'a Arc<CudaStream>, source: ErasedStorage<'a>) -> Result<Self> {
         let mut attachment = Attachment::owned(Stream::new(stream)?, source, Access::Write)?;
         let (device, _) = attachment.object(None)?;
-        attachment.claim.for_view();
+        attachment.memory_use.for_view();
         Ok(Self { device, stream: ViewStream::new(stream), types: PhantomData })
     }
 
@@ -169,7 +171,8 @@ impl<'a, T, S> SurfaceObject<'a, T, S> {
     /// Asks the driver for the object's memory.
     #[doc(alias = "cuSurfObjectGetResourceDesc")]
     pub fn resource(&self) -> Result<Resource> {
-        object::surface_resource(self.stream().context(), self.device.handle)
+        // SAFETY: the view keeps the object, which is of its stream's context.
+        unsafe { object::surface_resource(self.stream().context(), self.device.handle) }
     }
 }
 

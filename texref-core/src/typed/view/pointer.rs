@@ -35,7 +35,7 @@ impl<'a, T, const WRITES: bool> PitchedPointer<'a, T, WRITES> {
         pitch: usize,
     ) -> Result<Self> {
         let access = if WRITES { Access::Write } else { Access::Read };
-        Attachment::owned(Stream::new(stream)?, image, access)?.claim.for_view();
+        Attachment::owned(Stream::new(stream)?, image, access)?.memory_use.for_view();
         Ok(Self { device, pitch, stream: ViewStream::new(stream), texel: PhantomData })
     }
 

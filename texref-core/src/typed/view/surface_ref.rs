@@ -52,7 +52,7 @@ impl SurfaceRef {
         Self { reference, known: None }
     }
 
-    /// Claims an exclusively borrowed array, and binds it.
+    /// Begins a use of an exclusively borrowed array, and binds it.
     #[inline(always)]
     pub(crate) fn attach<'a>(
         &mut self,
@@ -67,7 +67,8 @@ impl SurfaceRef {
             let Resource::Array(array) = attachment.memory.resource else {
                 unreachable!("surfaces use arrays")
             };
-            self.reference.set_array(array)?;
+            // SAFETY: the attachment borrows the array, and both are of the stream's context.
+            unsafe { self.reference.set_array(array) }?;
         }
         self.known = Some(attachment.memory);
         Ok(attachment)
@@ -107,7 +108,7 @@ impl<'a> SurfaceBinding<'a> {
         source: ErasedStorage<'a>,
         reference: &'a mut SurfaceRef,
     ) -> Result<Self> {
-        reference.attach(Stream::new(stream)?, source)?.claim.for_view();
+        reference.attach(Stream::new(stream)?, source)?.memory_use.for_view();
         Ok(Self { reference, stream: ViewStream::new(stream) })
     }
 

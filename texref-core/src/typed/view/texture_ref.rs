@@ -103,7 +103,7 @@ impl<Origin> TextureRef<Origin> {
         Self { reference, known: None, origin: PhantomData }
     }
 
-    /// Claims the storage, and makes the reference read it as the descriptor says.
+    /// Begins a use of the storage, and makes the reference read it as the descriptor says.
     #[inline(always)]
     pub(crate) fn attach<'a>(
         &mut self,
@@ -117,7 +117,8 @@ impl<Origin> TextureRef<Origin> {
         }
         let (attachment, sampler) = Attachment::texture(stream, source, descriptor, offset)?;
         let state = ReferenceState { format: descriptor.format, memory: attachment.memory, sampler };
-        rebind(&mut self.known, state, |step| self.reference.set(step))?;
+        // SAFETY: the attachment borrows the memory, and both are of the stream's context.
+        rebind(&mut self.known, state, |step| unsafe { self.reference.set(step) })?;
         Ok(attachment)
     }
 
@@ -244,7 +245,7 @@ impl<Origin> fmt::Debug for TextureRef<Origin> {
 pub struct TextureBinding<'a, Origin = InModule, Guard = NoGuard> {
     reference: &'a TextureRef<Origin>,
     stream: ViewStream<'a>,
-    _hold: Guard,
+    _guard: Guard,
 }
 
 impl<'a, Origin, H> TextureBinding<'a, Origin, H> {
@@ -260,9 +261,12 @@ impl<'a, Origin, H> TextureBinding<'a, Origin, H> {
     where
         H: ViewGuard<'a>,
     {
-        let Attachment { claim, offset, .. } =
+        let Attachment { memory_use, offset, .. } =
             reference.attach(Stream::new(stream)?, source, descriptor, offset)?;
-        Ok((Self { reference, stream: ViewStream::new(stream), _hold: H::new(claim.for_view()) }, offset))
+        Ok((
+            Self { reference, stream: ViewStream::new(stream), _guard: H::new(memory_use.for_view()) },
+            offset,
+        ))
     }
 
     /// The stream that this view may be launched on.
