@@ -13,7 +13,6 @@ use crate::memory::part::Part;
 use crate::memory::storage_use::StorageUse;
 use crate::plan::extent::ArrayPlan;
 use crate::plan::layout::Layout;
-use crate::plan::mip_jobs::GROUP;
 use crate::plan::route::CHUNK;
 use crate::plan::uses::Access;
 use crate::sync::private_streams::{Purpose, private_stream};
@@ -29,7 +28,7 @@ const TRIAL_ROWS: usize = 9;
 #[derive(Default)]
 struct Trials(Mutex<HashMap<(Format, ShapeKind), bool>>);
 
-/// Whether a kernel may access this array, which allows surfaces, in chunks and groups. The first question for its
+/// Whether a kernel may access this array, which allows surfaces, in chunks. The first question for its
 /// format and shape runs a trial, on a stream that waits for none of the program's work.
 pub(crate) fn is_allowed(array: &Allocation) -> Result<bool> {
     let (Trials(outcomes), kind) = (array.context.local(), (array.format, array.shape));
@@ -37,7 +36,7 @@ pub(crate) fn is_allowed(array: &Allocation) -> Result<bool> {
     known.map_or_else(|| trial(array).map(|outcome| *lock(outcomes).entry(kind).or_insert(outcome)), Ok)
 }
 
-/// Writes and reads an array like that one at each width, and checks each step with the driver's copy.
+/// Writes and reads an array like that one in chunks, and checks each step with the driver's copy.
 #[cold]
 fn trial(&Allocation { format, shape, ref context, .. }: &Allocation) -> Result<bool> {
     let width = TRIAL_ROW_BYTES / format.size();
@@ -54,18 +53,16 @@ fn trial(&Allocation { format, shape, ref context, .. }: &Allocation) -> Result<
     let pattern: Vec<_> = (0..array.bytes()).map(|index| (index % 251) as u8).collect();
     let blank = vec![u8::MAX; pattern.len()];
     let upload = |bytes, to: DeviceBox<'_>| with_host(HostBytes::Shared(bytes), to.packed(), to);
-    let arrives = |from: DeviceBox<'_>, to: DeviceBox<'_>, access: usize| {
+    let arrives = |from: DeviceBox<'_>, to: DeviceBox<'_>| {
         // Even new memory may hold the pattern, from an earlier trial.
         upload(&blank, to)?;
         // The kernel takes each access for one texel.
-        copy::copy(context, from.regrouped(access), to.regrouped(access), Layout::Texels, false)?;
+        copy::copy(context, from.regrouped(CHUNK), to.regrouped(CHUNK), Layout::Texels, false)?;
         let mut found = vec![0; pattern.len()];
         with_host(HostBytes::Exclusive(&mut found), to.packed(), to).map(|()| found == pattern)
     };
     array.with_scratch(format.size(), |rows| {
         upload(&pattern, rows)?;
-        [CHUNK, GROUP].into_iter().try_fold(true, |works, access| {
-            Ok(works && arrives(rows, array, access)? && arrives(array, rows, access)?)
-        })
+        Ok(arrives(rows, array)? && arrives(array, rows)?)
     })
 }
