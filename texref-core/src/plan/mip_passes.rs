@@ -1,79 +1,106 @@
-//! Groups the levels of a mip chain into launches.
+//! Groups the levels of a mip chain into launches, and cuts each launch into tiles.
 //!
-//! A block makes one tile of a pass's last level, and all of the earlier levels that this tile depends on. Above
-//! an odd extent it depends on one texel more, so neighbouring blocks repeat some work.
+//! A block makes one tile of a pass's first level, and halves it for each later one. Below an odd extent a tile needs
+//! one texel more than twice the next, so the more levels a pass has, the more neighbouring blocks repeat.
 
-use std::array;
+use std::{array, iter};
+
+use bytemuck::{Pod, Zeroable};
+use cudarc::driver::LaunchConfig;
 
 use crate::vocabulary::{ShapeKind, Size};
 
-pub(crate) const MAX_LEVELS: usize = 8;
-/// A block's tile of the first level keeps its threads busy, and has enough texels for several levels.
-const MIN_TILE_BYTES: usize = 4 << 10;
-const MIN_TILE_TEXELS: usize = 1024;
-/// With the later levels, at most as much again, this fits the 48 KiB of shared memory that every device has.
-pub(crate) const MAX_TILE_BYTES: usize = 22 << 10;
+/// levels.cuh has it too.
+pub(crate) const MAX_LEVELS: usize = 11;
+const MAX_THREADS: usize = 256;
+
+/// Tiles grow from the least to the most texels while this many blocks remain, which keep a large GPU busy.
+const BUSY_BLOCKS: usize = 256;
+const MIN_TILE_TEXELS: usize = 256;
+const MAX_TILE_TEXELS: usize = 2048;
+/// With the later levels, about as much again, this fits the 48 KiB of shared memory that every device has.
+const MAX_TILE_BYTES: usize = 16 << 10;
+/// One block takes a level of up to this many texels, and so ends the chain.
+const LAST_TILE_TEXELS: usize = 1024;
+/// Most threads idle through the later levels of a pass. From a level of this many texels on, that holds others up.
+const CROWDED_TEXELS: usize = 384 << 10;
+const CROWDED_LEVELS: usize = 3;
 /// Another launch costs about as much as making this many texels again.
-const FREE_TEXELS: usize = 256 << 10;
+const FREE_TEXELS: usize = 64 << 10;
+
+/// How one axis of a pass's first level is cut into tiles.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Tiling {
+    /// The length of the level above.
+    above: u32,
+    /// From one tile to the next.
+    step: u32,
+    /// The length of a tile, unless the level ends first.
+    span: u32,
+    /// Shared memory has room for `2^bits` texels.
+    bits: u32,
+}
+
+impl Tiling {
+    /// One layer to a block.
+    const LAYERS: Self = Self { above: 1, step: 1, span: 1, bits: 0 };
+
+    /// The longest tiles that fit `room` and can make `count` levels, and how many cover the axis.
+    fn new(above: usize, room: usize, count: usize) -> Option<(Self, usize)> {
+        // One texel of the last level comes from `unit` texels of the first, and from those that halving rounds off.
+        let (length, unit) = ((above / 2).max(1), 1 << (count - 1));
+        let (step, overlap) = match length <= room {
+            true => (length, 0),
+            false => (room.checked_sub(length % unit)? / unit * unit, length % unit),
+        };
+        let [above, span] = [above, step + overlap].map(|length| length as u32);
+        let tiling = Self { above, step: step as u32, span, bits: room.ilog2() };
+        (step > 0).then(|| (tiling, (length - overlap).div_ceil(step)))
+    }
+}
 
 /// One launch, which makes `count` levels from level `source`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pass {
-    shape: ShapeKind,
     pub source: usize,
-    source_size: Size,
     pub count: usize,
-    /// What each block makes of the last level.
-    tile: Size,
+    pub tilings: [Tiling; 3],
+    blocks: Size,
 }
 
 impl Pass {
-    /// The size of the level that lies `depth` below the source.
-    pub fn size(&self, depth: usize) -> Size {
-        self.shape.level_size(self.source_size, depth)
-    }
-
-    /// From one block's tile to the next, at that depth.
-    pub fn step(&self, depth: usize) -> Size {
-        array::from_fn(
-            |axis| if axis < self.shape.rank() { self.tile[axis] << (self.count - depth) } else { 1 },
-        )
-    }
-
-    /// The extent of a tile at that depth.
-    pub fn span(&self, depth: usize) -> Size {
-        (depth..=self.count).rev().fold(self.tile, |below, depth| {
-            let size = self.size(depth);
-            array::from_fn(|axis| match axis < self.shape.rank() && depth < self.count {
-                true => (2 * below[axis] + size[axis] % 2).min(size[axis]),
-                false => below[axis].min(size[axis]),
-            })
-        })
-    }
-
-    pub fn blocks(&self) -> Size {
-        let last = self.size(self.count);
-        array::from_fn(|axis| last[axis].div_ceil(self.tile[axis]))
-    }
-
-    fn tile_texels(&self) -> usize {
-        self.span(1).iter().product()
-    }
-
-    /// Doubles the tile's shortest axis, x first, while it has fewer texels than `wanted` and fits `limit`.
-    fn grown(mut self, wanted: usize, limit: usize) -> Self {
-        while self.tile_texels() * 3 / 2 <= wanted {
-            let (blocks, span) = (self.blocks(), self.span(1));
-            let split_axes = (0..self.shape.rank()).filter(|&axis| blocks[axis] > 1);
-            let Some(axis) = split_axes.min_by_key(|&axis| span[axis]) else { break };
-            let mut larger = self;
-            larger.tile[axis] *= 2;
-            if larger.tile_texels() > limit {
-                break;
+    /// Makes as many of the `remaining` levels as pays.
+    fn longest(shape: ShapeKind, base: Size, source: usize, remaining: usize, texel_bytes: usize) -> Self {
+        let (above, first) = (shape.level_size(base, source), shape.level_size(base, source + 1));
+        let (room, texels) = (room_for_tile(first, shape.rank(), texel_bytes), product(first));
+        let with_count = |count| {
+            let mut pass = Self { source, count, tilings: [Tiling::LAYERS; 3], blocks: first };
+            for axis in 0..shape.rank() {
+                (pass.tilings[axis], pass.blocks[axis]) = Tiling::new(above[axis], room[axis], count)?;
             }
-            self = larger;
+            Some(pass)
+        };
+        let pays = |pass: &Self| {
+            let made = product(pass.blocks) * product(pass.tilings.map(|tiling| tiling.span as usize));
+            let is_crowded = texels >= CROWDED_TEXELS && pass.count > CROWDED_LEVELS;
+            pass.count == 1 || (!is_crowded && made <= texels + texels / 3 + FREE_TEXELS)
+        };
+        (1..=remaining.min(MAX_LEVELS))
+            .rev()
+            .filter_map(with_count)
+            .find(pays)
+            .expect("one level always fits")
+    }
+
+    pub fn config(&self, texel_bytes: usize) -> LaunchConfig {
+        let room = |halvings| product(self.tilings.map(|tiling| 1 << tiling.bits.saturating_sub(halvings)));
+        let shared_texels: usize = (0..self.count as u32).map(room).sum();
+        LaunchConfig {
+            grid_dim: self.blocks.map(|count| count as u32).into(),
+            block_dim: (room(0).min(MAX_THREADS) as u32, 1, 1),
+            shared_mem_bytes: (shared_texels * texel_bytes) as u32,
         }
-        self
     }
 }
 
@@ -84,25 +111,32 @@ pub(crate) fn passes(
     levels: usize,
     texel_bytes: usize,
 ) -> impl Iterator<Item = Pass> {
-    let next = move |source: usize| {
-        let source_size = shape.level_size(base, source);
-        let texels: usize = shape.level_size(source_size, 1).iter().product();
-        let wanted = (MIN_TILE_BYTES / texel_bytes).max(MIN_TILE_TEXELS);
-        // One block may take more if that ends the chain.
-        let limit = if texels * texel_bytes <= MAX_TILE_BYTES {
-            texels
-        } else {
-            (2 * wanted).min(MAX_TILE_BYTES / texel_bytes)
-        };
-        let candidates = (1..=MAX_LEVELS.min(levels - 1 - source)).rev();
-        let mut candidates = candidates
-            .map(|count| Pass { shape, source, source_size, count, tile: [1; 3] }.grown(wanted, limit));
-        candidates.find(|pass| {
-            let made = pass.tile_texels() * pass.blocks().iter().product::<usize>();
-            pass.count == 1 || (pass.tile_texels() <= limit && made <= texels + texels / 4 + FREE_TEXELS)
-        })
+    let from = move |source: usize| {
+        (source + 1 < levels).then(|| Pass::longest(shape, base, source, levels - 1 - source, texel_bytes))
     };
-    std::iter::successors(next(0), move |pass| next(pass.source + pass.count))
+    iter::successors(from(0), move |pass| from(pass.source + pass.count))
+}
+
+/// A power of two for each axis, twice as wide as it is high and deep where the level allows. Each column has a thread.
+fn room_for_tile(level: Size, rank: usize, texel_bytes: usize) -> Size {
+    let whole: Size = array::from_fn(|axis| if axis < rank { level[axis].next_power_of_two() } else { 1 });
+    let wanted = match product(whole) <= LAST_TILE_TEXELS {
+        true => LAST_TILE_TEXELS,
+        false => (product(level) / BUSY_BLOCKS)
+            .min(MAX_TILE_BYTES / texel_bytes)
+            .clamp(MIN_TILE_TEXELS, MAX_TILE_TEXELS),
+    };
+    let (mut room, limit) = ([1; 3], [whole[0].min(MAX_THREADS), whole[1], whole[2]]);
+    while 2 * product(room) <= wanted {
+        let growing = (0..3).filter(|&axis| room[axis] < limit[axis]);
+        let Some(shortest) = growing.min_by_key(|&axis| room[axis] * [1, 2, 2][axis]) else { break };
+        room[shortest] *= 2;
+    }
+    room
+}
+
+fn product(size: Size) -> usize {
+    size.iter().product()
 }
 
 #[cfg(test)]
@@ -118,34 +152,61 @@ mod tests {
         assert_eq!(counts(ShapeKind::D2, [1, 1, 1]), []);
         assert_eq!(counts(ShapeKind::Cube, [64, 64, 6]), [6]);
         assert_eq!(counts(ShapeKind::D2, [1024, 1024, 1]).len(), 2);
-        assert_eq!(counts(ShapeKind::D2, [1920, 1080, 1]).len(), 2);
-        assert_eq!(counts(ShapeKind::D2, [4096, 4096, 1]).len(), 2);
+        assert_eq!(counts(ShapeKind::D2, [1920, 1080, 1]).len(), 3);
+        assert_eq!(counts(ShapeKind::D2, [4096, 4096, 1]).len(), 3);
     }
 
-    #[test]
-    fn tiles_cover_each_level_and_hold_what_the_next_reads() {
+    /// Calls `check` with each pass of many chains, the shape and size of its source, and the bytes of a texel.
+    fn for_random_passes(check: impl Fn(Pass, ShapeKind, Size, usize)) {
         for _ in 0..3000 {
             let shape = [ShapeKind::D1Layered, ShapeKind::D2Layered, ShapeKind::D3][fastrand::usize(0..3)];
-            let size = shape.size(&[(); 3].map(|()| fastrand::usize(1..=1 << fastrand::usize(0..15))));
+            let size = shape.size(&[(); 3].map(|()| fastrand::usize(1..=1 << fastrand::usize(0..16))));
             let (levels, texel_bytes) =
                 (fastrand::usize(1..=shape.full_levels(size)), 1 << fastrand::usize(0..5));
             let mut made = 0;
             for pass in passes(shape, size, levels, texel_bytes) {
                 assert_eq!(pass.source, made);
+                check(pass, shape, shape.level_size(size, made), texel_bytes);
                 made += pass.count;
-                assert!(pass.tile_texels() * texel_bytes <= MAX_TILE_BYTES, "{pass:?}");
-                for (depth, axis) in (1..=pass.count).flat_map(|depth| (0..3).map(move |axis| (depth, axis)))
-                {
-                    let [size, step, span] =
-                        [pass.size(depth), pass.step(depth), pass.span(depth)].map(|of| of[axis]);
-                    let blocks = pass.blocks()[axis];
-                    assert!((blocks - 1) * step + span >= size && (blocks == 1 || span >= step), "{pass:?}");
-                    if depth < pass.count && axis < shape.rank() {
-                        assert!(span >= size.min(2 * pass.span(depth + 1)[axis] + size % 2), "{pass:?}");
-                    }
-                }
             }
             assert_eq!(made, levels - 1);
         }
+    }
+
+    #[test]
+    fn tiles_cover_each_level_and_hold_what_the_next_reads() {
+        for_random_passes(|pass, shape, source, _| {
+            assert_eq!(pass.blocks[shape.rank()..], source[shape.rank()..]);
+            for axis in 0..shape.rank() {
+                let Tiling { step, span, bits, .. } = pass.tilings[axis];
+                let size = |depth| shape.level_size(source, depth)[axis];
+                let mut covered = vec![0; pass.count + 1];
+                for block in 0..pass.blocks[axis] {
+                    // As the kernel finds them.
+                    let mut start = block * step as usize;
+                    let (mut length, mut room) = ((span as usize).min(size(1) - start), 1 << bits);
+                    for (depth, covered) in covered.iter_mut().enumerate().skip(1) {
+                        assert!(start <= *covered && (1..=room).contains(&length), "{pass:?}");
+                        *covered = start + length;
+                        let next = (length / 2).max(1);
+                        let read = (2 * next + size(depth) % 2).min(size(depth));
+                        assert!(depth == pass.count || (start % 2 == 0 && read <= length), "{pass:?}");
+                        (start, length, room) = (start / 2, next, (room / 2).max(1));
+                    }
+                }
+                assert!((1..=pass.count).all(|depth| covered[depth] == size(depth)), "{pass:?}");
+            }
+        });
+    }
+
+    #[test]
+    fn every_launch_fits_any_device() {
+        for_random_passes(|pass, _, _, texel_bytes| {
+            let LaunchConfig { grid_dim: (_, y, z), block_dim: (threads, ..), shared_mem_bytes } =
+                pass.config(texel_bytes);
+            assert!(y.max(z) <= u16::MAX.into() && threads % (1 << pass.tilings[0].bits) == 0, "{pass:?}");
+            // The kernel has 1 KiB of its own.
+            assert!(shared_mem_bytes <= 47 << 10, "{pass:?}");
+        });
     }
 }

@@ -8,7 +8,6 @@ pub(crate) mod layout;
 pub(crate) mod limits;
 pub(crate) mod linear;
 pub(crate) mod memory_request;
-pub(crate) mod mip_jobs;
 pub(crate) mod mip_passes;
 pub(crate) mod name;
 pub(crate) mod object_cache;

@@ -2,54 +2,45 @@
 
 use std::ffi::CStr;
 
-use crate::vocabulary::{Format, ShapeKind};
+use crate::vocabulary::{Format, ShapeKind, Texel};
 
 /// A module with one kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Program {
     Copy,
-    Mipmaps { format: Format, shape: ShapeKind, srgb: bool, all_even: bool },
+    Mipmaps { texel_bytes: usize },
+    MipmapsOfRgba8Image { srgb: bool },
 }
 
 impl Program {
+    pub fn for_mipmaps(format: Format, shape: ShapeKind, srgb: bool) -> Self {
+        match (format, shape) == (<[u8; 4]>::FORMAT, ShapeKind::D2) {
+            true => Self::MipmapsOfRgba8Image { srgb },
+            false => Self::Mipmaps { texel_bytes: format.size() },
+        }
+    }
+
     /// The kernel's name, which profilers show.
     pub fn name(self) -> &'static CStr {
         if self == Self::Copy { c"texref_copy" } else { c"texref_mipmaps" }
     }
 
-    pub fn ptx(self) -> String {
-        let Self::Mipmaps { format, shape, srgb, all_even } = self else {
-            return include_str!("copy.ptx").into();
-        };
-        let settings = [
-            ("geometry", geometry(shape) as usize),
-            ("rank", shape.rank()),
-            ("scalar", format.scalar as usize),
-            ("texel_shift", format.size().ilog2() as usize),
-            ("srgb", srgb.into()),
-            ("all_even", all_even.into()),
-        ];
-        settings.into_iter().fold(include_str!("mipmaps.ptx").into(), |ptx, (name, value)| {
-            ptx.replace(&format!("0; // set {name}"), &format!("{value};"))
-        })
+    pub fn ptx(self) -> &'static str {
+        match self {
+            Self::Copy => include_str!("copy.ptx"),
+            Self::Mipmaps { texel_bytes: 1 } => include_str!("mipmaps/size_1.ptx"),
+            Self::Mipmaps { texel_bytes: 2 } => include_str!("mipmaps/size_2.ptx"),
+            Self::Mipmaps { texel_bytes: 4 } => include_str!("mipmaps/size_4.ptx"),
+            Self::Mipmaps { texel_bytes: 8 } => include_str!("mipmaps/size_8.ptx"),
+            Self::Mipmaps { texel_bytes: 16 } => include_str!("mipmaps/size_16.ptx"),
+            Self::Mipmaps { texel_bytes } => unreachable!("no texel has {texel_bytes} bytes"),
+            Self::MipmapsOfRgba8Image { srgb: false } => include_str!("mipmaps/rgba8_2d.ptx"),
+            Self::MipmapsOfRgba8Image { srgb: true } => include_str!("mipmaps/srgba8_2d.ptx"),
+        }
     }
 }
 
 /// The `Geometry` of surface.cuh.
 pub(super) fn geometry(shape: ShapeKind) -> u32 {
     (if shape.is_cube() { ShapeKind::D2Layered } else { shape }) as u32
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Texel;
-
-    #[test]
-    fn every_setting_is_written() {
-        assert!(include_str!("mipmaps.ptx").contains("// set "));
-        let program =
-            Program::Mipmaps { format: f32::FORMAT, shape: ShapeKind::Cube, srgb: false, all_even: true };
-        assert!(!program.ptx().contains("// set "));
-    }
 }

@@ -53,22 +53,6 @@ DEVICE Words read_surface(u64 surface, u32 geometry, u32 x, u32 y, u32 z, u32 by
     WITH_TYPE_OF(bytes, return to_words(read_as<T>(surface, geometry, x, y, z)))
 }
 
-// Reads a chunk that the caches should give up first, so that they keep what the kernel writes.
-DEVICE Words read_chunk_once(u64 surface, u32 geometry, u32 x, u32 y, u32 z) {
-    Words words;
-#define LOAD(GEOMETRY, PLACE)                                                                \
-    asm volatile("suld.b." GEOMETRY ".cs.v4.b32.zero {%0, %1, %2, %3}, [%4, {" PLACE "}];"   \
-                 : "=r"(words.at[0]), "=r"(words.at[1]), "=r"(words.at[2]), "=r"(words.at[3]) \
-                 : "l"(surface), "r"(x), "r"(y), "r"(z))
-    if (geometry == D2) LOAD("2d", "%5, %6");
-    else if (geometry == D3) LOAD("3d", "%5, %6, %7, %7");
-    else if (geometry == D2Layered) LOAD("a2d", "%7, %5, %6, %6");
-    else if (geometry == D1) LOAD("1d", "%5");
-    else LOAD("a1d", "%7, %5");
-#undef LOAD
-    return words;
-}
-
 DEVICE void write_surface(Words words, u64 surface, u32 geometry, u32 x, u32 y, u32 z, u32 bytes) {
     WITH_TYPE_OF(bytes, write_as(from_words(words, T{}), surface, geometry, x, y, z))
 }

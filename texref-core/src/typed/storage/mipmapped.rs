@@ -125,7 +125,7 @@ impl<T, S, U> CudaMipmappedArray<T, S, U> {
     /// A texel is the mean of the area that it covers, so along an odd axis it blends three texels and none is
     /// dropped. It never lies outside the range of those texels, so a constant image stays constant. Integers round
     /// to the nearest, and ties to even. Channels, layers and faces never mix, so premultiply colours by their alpha
-    /// first. The first call for a texel type and shape compiles a kernel.
+    /// first. The first call for a size of texel has the driver compile a kernel.
     #[doc(alias = "glGenerateMipmap")]
     pub fn generate_mipmaps(&mut self, stream: &Arc<CudaStream>) -> Result<()>
     where
