@@ -1,4 +1,4 @@
-//! What texref's own kernels do to memory. The structs mirror those of copy.cu and mipmaps.cu.
+//! What texref's own kernels do to memory. The structs mirror those of copy.cu and mipmaps/levels.cuh.
 
 use crate::copies::Rows;
 use crate::device::Handle;
@@ -60,27 +60,22 @@ impl CopyJob {
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-struct MipLevel {
-    surface: Handle,
-    _tiling: [u32; 20],
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
 pub struct MipPass {
-    levels: [MipLevel; 9],
-    count: usize,
+    surfaces: [Handle; 12],
+    _tilings: [u32; 12],
+    count: u32,
+    _format: [u32; 3],
 }
 
 impl MipPass {
     /// Nothing is averaged here, so the source level must have one value.
     pub fn run(self, memory: &mut Memory) {
-        let source = memory.under(self.levels[0].surface);
+        let source = memory.under(self.surfaces[0]);
         let texels = memory.bytes(source.address, source.bytes());
         let texel = texels[..source.pitches()[0] / source.descriptor.Width].to_vec();
         assert!(*texels == texel.repeat(texels.len() / texel.len()), "only a GPU averages texels");
-        for level in &self.levels[1..=self.count] {
-            let array = memory.under(level.surface);
+        for &surface in &self.surfaces[1..=self.count as usize] {
+            let array = memory.under(surface);
             memory
                 .bytes(array.address, array.bytes())
                 .copy_from_slice(&texel.repeat(array.bytes() / texel.len()));
