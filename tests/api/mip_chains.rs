@@ -131,7 +131,6 @@ fn every_filterable_texel_is_averaged() -> Result<()> {
             scalars!(@texels $scalar, [$scalar; 2], [$scalar; 4]);
         )*};
         (@texels $($texel:ty),*) => {$(
-            // The second has 1 MiB, from which on the kernel accesses 16 bytes at once.
             let width = 2048 / size_of::<$texel>();
             full::<$texel, D2>(stream, &[[131, 77], [width, 520], [131, 77], [width - 1, 301], [width + 6, 300]])?;
         )*};
@@ -167,7 +166,6 @@ fn random_extents_are_averaged() -> Result<()> {
         large: S::Extent,
         draw: impl Fn() -> S::Extent,
     ) -> Result<()> {
-        // After a large one, small chains are accessed in chunks too.
         full::<T, S>(stream, &[large])?;
         (0..40).try_for_each(|_| full::<T, S>(stream, &[draw()]))
     }
@@ -282,4 +280,33 @@ fn a_mean_overflows_nowhere_and_keeps_a_nan() -> Result<()> {
     assert!(means[0].is_nan(), "{}", means[0]);
     assert_eq!(means[1..].iter().find(|mean| !(f32::MAX.next_down()..=f32::MAX).contains(mean)), None);
     Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn srgb_is_averaged_in_other_shapes_and_large_images() -> Result<()> {
+    fn in_srgb<S: ArrayShape>(stream: &Arc<CudaStream>, extent: S::Extent) -> Result<()> {
+        generated::<[u8; 4], S>(
+            stream,
+            extent,
+            Levels::Full,
+            (CudaMipmappedArray::generate_mipmaps_srgb, true),
+        )
+    }
+    let stream = &gpu();
+    in_srgb::<D1>(stream, [3])?;
+    in_srgb::<D2>(stream, [2047, 1031])?;
+    in_srgb::<D3>(stream, [33, 20, 47])?;
+    in_srgb::<CubeLayered>(stream, [70, 2])
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn threads_generate_chains_side_by_side() -> Result<()> {
+    let context = gpu().context().clone();
+    let generate = |width| full::<[u8; 4], D2>(&context.new_stream()?, &[[width, 333]; 8]);
+    std::thread::scope(|scope| {
+        let threads = [500, 501, 502, 503].map(|width| scope.spawn(move || generate(width)));
+        threads.into_iter().try_for_each(|thread| thread.join().unwrap())
+    })
 }
