@@ -2,8 +2,8 @@
 
 use test_support::gpu;
 use test_support::probe::{self, Fetch, Probe, at, floats};
-use texref::ShapeKind;
 use texref::cudarc::driver::DevicePtr;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
 
 texture! { Plain<f32, D2>; }

@@ -1,7 +1,7 @@
 //! Texels to test with, and where they lie.
 
 use bytemuck::Pod;
-use texref::ShapeKind;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
 
 /// Texels along x, y and z, where z counts depth, layers or faces. It does not trust the library's own mapping.
@@ -16,15 +16,15 @@ pub fn size_of_extent(shape: ShapeKind, extent: &[usize]) -> [usize; 3] {
 
 /// `count` distinct texels, as far as the type has that many, none of them zero in every channel.
 pub fn distinct<T: Texel>(count: usize, salt: usize) -> Vec<T> {
-    let scalar = T::FORMAT.scalar;
+    let scalar = T::FORMAT.scalar();
     let mut bytes = Vec::<u8>::new();
-    for index in 0..count * T::FORMAT.channels {
+    for index in 0..count * T::FORMAT.channels() {
         // Odd multipliers are bijections, so values repeat only when the type runs out. Floats stay finite.
         let n = (index + salt * 1009 + 1) as u32;
         let word = match scalar {
-            texref::ScalarKind::F32 => (n as f32 * -0.75).to_bits(),
-            texref::ScalarKind::F16 => 0x2000 + n % 0x5000,
-            texref::ScalarKind::U8 | texref::ScalarKind::I8 => n * 37 % 251 + 1,
+            texref::descriptor::ScalarKind::F32 => (n as f32 * -0.75).to_bits(),
+            texref::descriptor::ScalarKind::F16 => 0x2000 + n % 0x5000,
+            texref::descriptor::ScalarKind::U8 | texref::descriptor::ScalarKind::I8 => n * 37 % 251 + 1,
             _ => n.wrapping_mul(0x9e37_79b1),
         };
         bytes.extend(&word.to_le_bytes()[..scalar.size()]);

@@ -1,37 +1,39 @@
-//! The rules, storage and driver calls behind the `texref` crate. Depend on that one, which adds the macros.
+//! The storage, builders and driver calls behind the `texref` crate. Depend on that one, which adds the macros.
 //!
-//! A texture goes from vocabulary through rules and the builder to a plain descriptor. Pure code checks that
-//! against the device's limits and decides on the driver's calls, and a thin shell makes them.
+//! The modules are layers, listed from the lowest up, and each imports only from those before it.
+//! docs/architecture.md says what each is for.
+
+mod sealed;
 
 #[forbid(unsafe_code)]
-mod builder;
-mod caches;
-mod copy;
-#[forbid(unsafe_code)]
-mod declaration;
-#[forbid(unsafe_code)]
-mod descriptor;
-#[forbid(unsafe_code)]
 mod error;
+
 #[forbid(unsafe_code)]
-mod host;
+mod plan;
+
+#[forbid(unsafe_code)]
+mod twin;
+
+mod sys;
+
+mod sync;
+
+mod memory;
+
+mod copy;
+
+#[forbid(unsafe_code)]
+mod view;
+
+mod typed;
+
+mod kernel;
+
 #[cfg(any(feature = "image", feature = "ndarray"))]
 #[forbid(unsafe_code)]
 mod interop;
-mod kernel;
-mod memory;
-#[forbid(unsafe_code)]
-mod plan;
-#[forbid(unsafe_code)]
-pub mod rules;
-mod sealed;
-mod sync;
-mod sys;
-mod typed;
-#[forbid(unsafe_code)]
-mod view;
-#[forbid(unsafe_code)]
-mod vocabulary;
+
+mod caches;
 
 pub use bytemuck;
 pub use cudarc;
@@ -40,15 +42,11 @@ pub use half;
 pub use image;
 #[cfg(feature = "ndarray")]
 pub use ndarray;
+pub use texref_types::*;
 
-pub use self::builder::*;
 pub use self::caches::{release_caches, set_pool_limit};
-pub use self::declaration::*;
-pub use self::descriptor::*;
 pub use self::error::{Error, Result};
-pub use self::host::HostTexture;
-#[cfg(any(feature = "image", feature = "ndarray"))]
-pub use self::interop::*;
+pub use self::kernel::rules::{ExclusiveParameter, KernelValue, SameObject, SharedParameter};
 pub use self::kernel::{
     Input, Output, PitchedInput, PitchedOutput, ReferenceInput, ReferenceOutput, SliceInput, SliceOutput,
     TableInput, headers,
@@ -56,8 +54,19 @@ pub use self::kernel::{
 pub use self::plan::linear::Pitch;
 pub use self::plan::sampler_state::{Resource, SamplerState, TextureFlags};
 pub use self::sys::context::context;
+#[cfg(feature = "image")]
+pub use self::twin::images::{HostImage, ImagePixel};
+#[cfg(feature = "ndarray")]
+pub use self::twin::ndarrays::{NdDim, NdShape, NdTexel};
+pub use self::twin::texture::HostTexture;
+pub use self::typed::builder::surface::SurfaceBuilder;
+pub use self::typed::builder::texture::TextureBuilder;
+pub use self::typed::declaration::surface::{HasTwin, Surface};
+pub use self::typed::declaration::texture::*;
 pub use self::typed::owned::table::{TableView, TextureTable};
-pub use self::typed::owned::texture::{Owned, OwnedTexture, StorageOf};
+pub use self::typed::owned::texture::OwnedTexture;
+pub use self::typed::rules;
+pub use self::typed::rules::order::NoMemory;
 pub use self::typed::storage::array::CudaArray;
 pub use self::typed::storage::mipmapped::{CudaMipmappedArray, Levels, MipLevel};
 pub use self::typed::storage::pitched::CudaPitched;
@@ -66,25 +75,23 @@ pub use self::typed::storage::rgb::{RgbElement, RgbMemory, Rgba};
 pub use self::typed::storage::sides::{CopySource, CopyTarget, FlatMemory, Strided};
 pub use self::typed::storage::slices::{DeviceSliceExt, DeviceSliceMutExt, PitchedView};
 pub use self::typed::storage::texels::Texels;
-pub use self::typed::storage::traits::{Storage, kind};
+pub use self::typed::storage::traits::Storage;
 pub use self::typed::storage::transfer::{PinnedBuffer, Transfer};
 pub use self::typed::untracked::Untracked;
-pub use self::typed::view::arguments::DeviceHandle;
+pub use self::typed::view::arguments::{HasAddress, SeenByKernels};
 pub use self::typed::view::object::{SurfaceObject, TextureObject};
 pub use self::typed::view::pointer::PitchedPointer;
 pub use self::typed::view::surface_ref::{SurfaceBinding, SurfaceRef};
-pub use self::typed::view::texture_ref::{BorderValue, Created, InModule, TextureBinding, TextureRef};
+pub use self::typed::view::texture_ref::{
+    BorderValue, Created, Destroyable, InModule, TextureBinding, TextureRef,
+};
 pub use self::view::guard::{NoGuard, SliceGuard, ViewGuard};
 pub use self::view::storage::ErasedStorage;
-pub use self::vocabulary::*;
 
 /// What the macros' output uses. Not public API.
 #[doc(hidden)]
 pub mod __private {
-    #[cfg(feature = "__untyped")]
-    pub use crate::host::untyped;
     pub use crate::kernel::expansion::*;
-    pub use crate::plan::options::{
-        anisotropy_refusal, border_color_refusal, level_bias_refusal, level_clamp_refusal,
-    };
+    #[cfg(feature = "__untyped")]
+    pub use crate::kernel::untyped;
 }

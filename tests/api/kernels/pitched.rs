@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use test_support::{blocks, capture, distinct, gpu};
+use texref::launch::PitchedInput;
 use texref::prelude::*;
-use texref::{Error, PitchedInput, Result};
+use texref::{Error, Result};
 
 kernels! {
     Rows from "tests/kernels/pitched.ptx" {

@@ -4,8 +4,9 @@ use std::any::type_name;
 use std::sync::Arc;
 
 use test_support::{blocks, gpu};
+use texref::launch::{Input, TableInput};
 use texref::prelude::*;
-use texref::{Error, Input, ReadMode, Result, TableInput};
+use texref::{Error, ReadMode, Result};
 
 texture! {
     Scaled<[u8; 4], D1> { read_mode: NormalizedFloat }

@@ -2,8 +2,9 @@
 
 use test_support::probe::{Fetch, Probe, at};
 use test_support::{gpu, read_both};
+use texref::Result;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
-use texref::{Result, ShapeKind};
 
 macro_rules! bordered {
     ($texel:ty, $read:expr) => {

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use test_support::probe::{self, Fetch, Probe, Query};
 use test_support::{distinct, gpu, read_both, size_of_extent};
+use texref::descriptor::ShapeKind;
+use texref::markers::Scalar;
 use texref::prelude::*;
-use texref::{ArrayShape, Scalar, Shape, ShapeKind};
+use texref::{ArrayShape, Shape};
 
 macro_rules! for_every_texel {
     ($check:ident $(::<$shape:ty>)?, $arguments:tt) => {

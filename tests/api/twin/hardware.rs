@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use test_support::gpu;
 use test_support::probe::{self, Fetch, Probe};
-use texref::ShapeKind;
+use texref::descriptor::ShapeKind;
 use texref::prelude::*;
 
 use super::cases::{Case, Dice, Tally, Value, recording};

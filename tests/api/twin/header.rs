@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use test_support::probe::Argument;
 use test_support::{distinct, gpu, threads};
-use texref::Plain;
+use texref::markers::Plain;
 use texref::prelude::*;
 
 use super::cases::Dice;

@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::plan::direction::Direction;
 use crate::plan::layout::Layout;
 use crate::plan::route::{Abilities, CHUNK, DeviceRequest, DeviceRoute};
+use crate::plan::zeroed::try_zeroed;
 use crate::sync::context::Context;
-use crate::sys::host_memory::try_zeroed;
 
 /// Queues a copy between stored texels, in the stream's `context`, and `other`. An upload writes `stored`.
 pub(crate) fn copy(
@@ -36,6 +36,16 @@ pub(super) fn fill(context: &Context, target: DeviceBox<'_>, texel: &[u8]) -> Re
     match device.request(Layout::Texels).fill_route(&device) {
         DeviceRoute::Kernel { is_wide } => kernel::fill(context, target, texel, is_wide),
         _ => host::fill(target, texel),
+    }
+}
+
+/// Whether a kernel that gathers scattered scalars into `target` has wide accesses, or `None` if there is to be none.
+#[cfg(feature = "ndarray")]
+pub(super) fn gather_route(context: &Context, target: DeviceBox<'_>) -> Option<bool> {
+    let device = Device { context, sides: &[target] };
+    match device.request(Layout::Texels).gather_route(&device) {
+        DeviceRoute::Kernel { is_wide } => Some(is_wide),
+        _ => None,
     }
 }
 

@@ -8,23 +8,26 @@ use std::sync::Arc;
 use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
 
 use super::launch::{Argument, Launch};
-use crate::declaration::{ObjectOf, StorageFor, Surface, Texture};
-use crate::descriptor::Descriptor;
+use super::rules::SameObject;
 use crate::error::{Error, Result};
 use crate::memory::storage_use::MemoryUse;
 use crate::plan::linear::Offset;
 use crate::plan::object_cache::InUse;
 use crate::plan::sampler_state::SamplerState;
 use crate::plan::uses::Access;
-use crate::rules::{SameObject, SameShape, SameTexel, SurfaceStorage};
 use crate::sync::slice_use::SliceUse;
 use crate::sync::stream::Stream;
 use crate::sys::slice::SliceBorrow;
+use crate::typed::declaration::surface::Surface;
+use crate::typed::declaration::texture::{ObjectOf, StorageFor, Texture};
+use crate::typed::rules::surface::SurfaceStorage;
 use crate::typed::storage::traits::Storage;
-use crate::typed::view::arguments::DeviceHandle;
 use crate::typed::view::object::{SurfaceObject, TextureObject};
 use crate::view::attach::{Attachment, same_context};
 use crate::view::storage::ErasedStorage;
+use texref_types::Descriptor;
+use texref_types::DeviceHandle;
+use texref_types::rules::{SameShape, SameTexel};
 
 impl<'a> Argument<'a> {
     /// Where the driver finds the parameter's bytes.

@@ -2,16 +2,18 @@
 
 use super::argument::{Input, Output, Readable, TableInput, Writable};
 use super::launch::{Argument, Launch};
-use crate::declaration::{ObjectOf, Surface, Texture};
+use super::rules::SameObject;
 use crate::error::Result;
 use crate::memory::storage_use::MemoryUse;
 use crate::plan::linear::Offset;
-use crate::rules::{SameObject, SameShape, SameTexel};
+use crate::typed::declaration::surface::Surface;
+use crate::typed::declaration::texture::{ObjectOf, Texture};
 use crate::typed::owned::table::{TableView, TextureTable};
 use crate::typed::owned::texture::OwnedTexture;
 use crate::typed::storage::traits::Storage;
 use crate::typed::untracked::Untracked;
 use crate::typed::view::object::{SurfaceObject, TextureObject};
+use texref_types::rules::{SameShape, SameTexel};
 
 #[diagnostic::do_not_recommend]
 impl<D: Texture, St: Storage, V, S, C, L, G> Input<D> for OwnedTexture<St, V, S, C, L, G>

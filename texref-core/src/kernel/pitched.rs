@@ -10,11 +10,11 @@ use crate::typed::storage::pitched::CudaPitched;
 use crate::typed::storage::slices::PitchedView;
 use crate::typed::storage::traits::Storage;
 use crate::typed::untracked::Untracked;
-use crate::typed::view::arguments::DeviceHandle;
 use crate::typed::view::pointer::PitchedPointer;
 use crate::view::attach::Attachment;
 use crate::view::storage::StorageKind;
-use crate::vocabulary::ShapeKind;
+use texref_types::DeviceHandle;
+use texref_types::ShapeKind;
 
 /// A kernel counts texels in an `int`.
 const LARGEST: [usize; 3] = [i32::MAX as usize; 3];

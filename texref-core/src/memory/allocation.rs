@@ -20,7 +20,7 @@ use crate::sync::stream::Stream;
 use crate::sys::backing::Backing;
 use crate::sys::lock::lock;
 use crate::sys::object::Object;
-use crate::vocabulary::{Format, ShapeKind, Size, Texel, UsageFlags};
+use texref_types::{Format, ShapeKind, Size, Texel};
 
 /// One array, mip chain or block of pitched memory. Its texels are unspecified until written.
 pub(crate) struct Allocation {
@@ -107,9 +107,10 @@ impl Allocation {
         let context = Context::of(stream.context())?;
         extent::array(plan, context.limits())?;
         // The flag does not slow sampling, and lets texref's own kernels write the array.
-        let with_surfaces = ArrayPlan { usage: UsageFlags { load_store: true, ..plan.usage }, ..*plan };
+        let mut with_surfaces = *plan;
+        with_surfaces.usage.load_store = true;
         let allows_surfaces =
-            plan.format.compression.is_none() && extent::array(&with_surfaces, context.limits()).is_ok();
+            plan.format.compression().is_none() && extent::array(&with_surfaces, context.limits()).is_ok();
         let request = MemoryRequest::Array(if allows_surfaces { with_surfaces } else { *plan });
         let mut allocation = Self::obtain(context, stream, request, (plan.format, plan.shape, plan.size))?;
         allocation.allows_surfaces = allows_surfaces;

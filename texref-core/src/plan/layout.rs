@@ -1,6 +1,6 @@
 //! Turns RGB pixels into the texels that store them, and back.
 
-use crate::vocabulary::Scalar;
+use texref_types::Scalar;
 
 /// How the linear side of a copy holds each texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use cudarc::driver::sys::CUdevice_attribute::{self as Attribute, *};
 
 use crate::error::{Error, Result};
-use crate::vocabulary::{Format, ShapeKind, Size};
+use texref_types::{Format, ShapeKind, Size};
 
 /// A device's limits. Sizes are in texels, layers or faces; pitches and alignments in bytes.
 #[derive(Clone, Debug)]

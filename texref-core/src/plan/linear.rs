@@ -3,7 +3,7 @@
 use super::extent;
 use super::limits::Limits;
 use crate::error::{Error, Result};
-use crate::vocabulary::{Format, ShapeKind, Size};
+use texref_types::{Format, ShapeKind, Size};
 
 /// The distance from one row or slice to the next. It names its unit, because mixing the two up goes unnoticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,7 +163,7 @@ fn misalignment(address: u64, limits: &Limits) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::vocabulary::{Axis, Texel};
+    use texref_types::{Axis, Texel};
 
     const BASE: u64 = 0x7000_0000_0000;
 

@@ -1,7 +1,7 @@
 //! What an allocation asks of the driver, which is also what makes memory fit for another allocation.
 
 use super::extent::ArrayPlan;
-use crate::vocabulary::{ShapeKind, Size};
+use texref_types::{ShapeKind, Size};
 
 /// The driver gives anything over half of this whole pages of this size.
 const PAGE_BYTES: usize = 2 << 20;

@@ -7,8 +7,7 @@ use std::{array, iter};
 
 use bytemuck::{Pod, Zeroable};
 use cudarc::driver::LaunchConfig;
-
-use crate::vocabulary::{ShapeKind, Size};
+use texref_types::{ShapeKind, Size};
 
 /// levels.cuh has it too.
 pub(crate) const MAX_LEVELS: usize = 11;
@@ -86,11 +85,8 @@ impl Pass {
             let is_crowded = texels >= CROWDED_TEXELS && pass.count > CROWDED_LEVELS;
             pass.count == 1 || (!is_crowded && made <= texels + texels / 3 + FREE_TEXELS)
         };
-        (1..=remaining.min(MAX_LEVELS))
-            .rev()
-            .filter_map(with_count)
-            .find(pays)
-            .expect("one level always fits")
+        let longest_first = (1..=remaining.min(MAX_LEVELS)).rev();
+        longest_first.filter_map(with_count).find(pays).expect("one level always fits")
     }
 
     pub fn config(&self, texel_bytes: usize) -> LaunchConfig {
@@ -120,11 +116,10 @@ pub(crate) fn passes(
 /// A power of two for each axis, twice as wide as it is high and deep where the level allows. Each column has a thread.
 fn room_for_tile(level: Size, rank: usize, texel_bytes: usize) -> Size {
     let whole: Size = array::from_fn(|axis| if axis < rank { level[axis].next_power_of_two() } else { 1 });
+    let most = MAX_TILE_TEXELS.min(MAX_TILE_BYTES / texel_bytes);
     let wanted = match product(whole) <= LAST_TILE_TEXELS {
         true => LAST_TILE_TEXELS,
-        false => (product(level) / BUSY_BLOCKS)
-            .min(MAX_TILE_BYTES / texel_bytes)
-            .clamp(MIN_TILE_TEXELS, MAX_TILE_TEXELS),
+        false => (product(level) / BUSY_BLOCKS).clamp(MIN_TILE_TEXELS, most),
     };
     let (mut room, limit) = ([1; 3], [whole[0].min(MAX_THREADS), whole[1], whole[2]]);
     while 2 * product(room) <= wanted {

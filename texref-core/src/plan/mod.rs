@@ -11,11 +11,13 @@ pub(crate) mod memory_request;
 pub(crate) mod mip_passes;
 pub(crate) mod name;
 pub(crate) mod object_cache;
-pub(crate) mod options;
 pub(crate) mod rebind;
 pub(crate) mod region;
 pub(crate) mod ring;
 pub(crate) mod route;
 pub(crate) mod sampler_state;
+#[cfg(feature = "ndarray")]
+pub(crate) mod scattered;
 pub(crate) mod split;
 pub(crate) mod uses;
+pub(crate) mod zeroed;

@@ -3,7 +3,7 @@
 use std::array;
 use std::ops::Range;
 
-use crate::vocabulary::Size;
+use texref_types::Size;
 
 /// Part of a row, whole rows of one slice, or whole slices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

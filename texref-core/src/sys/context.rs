@@ -10,7 +10,7 @@ use super::call::{call, none_on};
 use super::convert;
 use crate::error::{Error, Result};
 use crate::plan::limits::Limits;
-use crate::vocabulary::{Format, ScalarKind};
+use texref_types::{Format, ScalarKind};
 
 /// Stand-ins for what cudarc leaves out under some of its features. A glob import of its `sys` in an inner scope
 /// shadows them wherever it has the real one.
@@ -123,7 +123,7 @@ pub(crate) fn query_limits(cuda: &CudaContext) -> Result<Limits> {
             1 | 2 => Format::new(ScalarKind::U8, texel_bytes),
             _ => Format::new(ScalarKind::F32, texel_bytes / 4),
         };
-        let (mut length, scalar, channels) = (0, convert::scalar_to_driver(format), format.channels as u32);
+        let (mut length, scalar, channels) = (0, convert::scalar_to_driver(format), format.channels() as u32);
         // SAFETY: as above, with a format that the driver has.
         unsafe {
             call!(cuDeviceGetTexture1DLinearMaxWidth(&mut length, scalar, channels, cuda.cu_device()))

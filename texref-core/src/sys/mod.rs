@@ -17,5 +17,6 @@ pub(crate) mod patience;
 pub(crate) mod pinned;
 pub(crate) mod pointer;
 pub(crate) mod reference;
+mod sampler;
 pub(crate) mod slice;
 pub(crate) mod stream;

@@ -9,7 +9,7 @@ use cudarc::driver::{
 };
 
 use crate::sealed::Sealed;
-use crate::vocabulary::Plain;
+use texref_types::Plain;
 
 /// A slice or view of cudarc's. Other crates cannot name it, because `DevicePtr` is safe to implement falsely.
 pub trait AnySlice {

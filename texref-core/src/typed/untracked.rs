@@ -5,18 +5,18 @@ use std::marker::PhantomData;
 
 use cudarc::driver::DeviceRepr;
 
+use super::declaration::sampling::Sampling;
+use super::declaration::texture::Texture;
 use super::owned::table::{TableView, TextureTable};
 use super::owned::texture::OwnedTexture;
 use super::storage::pitched::CudaPitched;
 use super::storage::slices::DeviceSliceExt;
 use super::storage::traits::Storage;
-use super::view::arguments::DeviceHandle;
 use super::view::object::{SurfaceObject, TextureObject};
 use super::view::pointer::PitchedPointer;
-use crate::declaration::Texture;
 use crate::error::Result;
-use crate::kernel::sampling::Sampling;
-use crate::vocabulary::{FilterMode, ReadMode};
+use texref_types::DeviceHandle;
+use texref_types::{FilterMode, ReadMode};
 
 /// A kernel argument that borrows nothing, and that a capturing stream takes. It stands for a `View` in the launches
 /// of `kernels!` and of cudarc.

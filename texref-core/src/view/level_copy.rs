@@ -13,7 +13,7 @@ use crate::plan::extent::ArrayPlan;
 use crate::plan::layout::Layout;
 use crate::plan::uses::Access;
 use crate::sys::lock::lock;
-use crate::vocabulary::UsageFlags;
+use texref_types::UsageFlags;
 
 /// Brings `copy` up to date on the stream that is reading its level.
 ///

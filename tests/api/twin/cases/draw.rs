@@ -2,9 +2,8 @@
 
 use test_support::probe::Fetch;
 use texref::__private::untyped::{Placement, Query, Untyped, level_sizes};
-use texref::{
-    AddressMode, CoordMode, Descriptor, FilterMode, Format, ReadMode, Sampler, ScalarKind, ShapeKind,
-};
+use texref::descriptor::{Descriptor, Sampler, ScalarKind, ShapeKind};
+use texref::{AddressMode, CoordMode, FilterMode, Format, ReadMode};
 
 use super::Case;
 use super::dice::{Dice, Palette, SPECIAL_FLOATS};
@@ -28,16 +27,17 @@ impl Case {
             SPECIAL_FLOATS.into_iter().map(move |color| {
                 let address = [AddressMode::Border, AddressMode::Border, AddressMode::Clamp];
                 let border_color = [color, color | 1 << 31, color, color];
-                let sampler = Sampler { address, read, border_color, ..Sampler::DEFAULT };
-                let (format, seed) = (Format { scalar, channels: 4, compression: None }, color.into());
-                Self::of(Descriptor { format, shape: ShapeKind::D2, sampler }, seed, &mut Dice(seed), samples)
+                let mut sampler = Sampler::DEFAULT;
+                (sampler.address, sampler.read, sampler.border_color) = (address, read, border_color);
+                let (format, seed) = (Format::new(scalar, 4), color.into());
+                Self::of(Descriptor::new(format, ShapeKind::D2, sampler), seed, &mut Dice(seed), samples)
             })
         })
     }
 
     fn of(mut descriptor: Descriptor, seed: u64, dice: &mut Dice, samples: usize) -> Self {
         descriptor.sampler.border_color = border_in_range(&descriptor);
-        let Descriptor { format, shape, sampler } = descriptor;
+        let Descriptor { format, shape, sampler, .. } = descriptor;
         let mipmapped = sampler.mipmap_filter.is_some();
         let placement = match shape {
             ShapeKind::D2 if !mipmapped && !sampler.gather && dice.one_in(3) => Placement::Pitched,
@@ -64,7 +64,7 @@ impl Case {
         }
 
         let fetch = match (sampler.gather, mipmapped && !dice.one_in(8)) {
-            (true, _) if !dice.one_in(3) => Fetch::GatherChannel(dice.below(format.channels)),
+            (true, _) if !dice.one_in(3) => Fetch::GatherChannel(dice.below(format.channels())),
             (_, true) => Fetch::Level,
             (_, false) => Fetch::Plain,
         };
@@ -82,14 +82,14 @@ fn descriptor(dice: &mut Dice) -> Descriptor {
     let shape = if dice.one_in(40) { Buffer } else { arrayed };
     let scalar =
         dice.pick(&[U8, U8, U8, I8, I8, U16, U16, I16, I16, U32, I32, F16, F16, F16, F32, F32, F32, F32]);
-    let format = Format { scalar, channels: dice.pick(&[1, 2, 4]), compression: None };
+    let format = Format::new(scalar, dice.pick(&[1, 2, 4]));
     let mut sampler = Sampler::DEFAULT;
     if scalar.is_normalizable() && !dice.one_in(6) {
         sampler.read =
             if scalar == U8 && dice.one_in(2) { ReadMode::Srgb } else { ReadMode::NormalizedFloat };
     }
     if shape == Buffer {
-        return Descriptor { format, shape, sampler };
+        return Descriptor::new(format, shape, sampler);
     }
 
     let reads_floats = scalar.is_float() || sampler.read != ReadMode::Element;
@@ -103,17 +103,17 @@ fn descriptor(dice: &mut Dice) -> Descriptor {
     sampler.address[..shape.rank()].fill_with(|| dice.pick(modes));
     if sampler.address.contains(&Border) && !dice.one_in(4) {
         let color = || if reads_floats { dice.color().to_bits() } else { dice.bits() as u32 };
-        sampler.border_color[..format.channels].fill_with(color);
+        sampler.border_color[..format.channels()].fill_with(color);
     }
     sampler.max_anisotropy = dice.pick(&[1, 1, 1, 2, 16]);
     sampler.seamless = shape.is_cube() && dice.one_in(2);
     sampler.gather = shape == D2 && sampler.mipmap_filter.is_none() && dice.one_in(3);
-    Descriptor { format, shape, sampler }
+    Descriptor::new(format, shape, sampler)
 }
 
 /// Brings a drawn colour into the format's range, as the hardware would. So a GPU answers alike for both.
 fn border_in_range(Descriptor { format, sampler, .. }: &Descriptor) -> [u32; 4] {
-    let in_range = |value: f32| match format.scalar {
+    let in_range = |value: f32| match format.scalar() {
         ScalarKind::F16 if value.is_finite() => value.clamp(-65504.0, 65504.0),
         _ if sampler.read == ReadMode::Element => value,
         _ if value.is_nan() => 0.0,
@@ -126,7 +126,7 @@ fn border_in_range(Descriptor { format, sampler, .. }: &Descriptor) -> [u32; 4] 
 /// A few texels along each axis, and sometimes one axis as long as the device allows.
 fn size(
     dice: &mut Dice,
-    &Descriptor { format, shape, sampler }: &Descriptor,
+    &Descriptor { format, shape, sampler, .. }: &Descriptor,
     placement: Placement,
 ) -> [usize; 3] {
     let plain = sampler.mipmap_filter.is_none() && placement == Placement::Sampled;
@@ -159,8 +159,8 @@ fn size(
 
 fn texels(dice: &mut Dice, format: Format, palette: Palette, count: usize) -> Vec<u8> {
     let mut bytes = Vec::<u8>::new();
-    for _ in 0..count.min(PERIOD) * format.channels {
-        bytes.extend(&dice.channel(format.scalar, palette).to_le_bytes()[..format.scalar.size()]);
+    for _ in 0..count.min(PERIOD) * format.channels() {
+        bytes.extend(&dice.channel(format.scalar(), palette).to_le_bytes()[..format.scalar().size()]);
     }
     let mut bytes = bytes.repeat(count.div_ceil(PERIOD));
     bytes.truncate(count * format.size());

@@ -9,7 +9,8 @@ use std::fmt;
 
 use test_support::probe::Fetch;
 use texref::__private::untyped::{Placement, Query, Untyped};
-use texref::{ReadMode, ShapeKind};
+use texref::ReadMode;
+use texref::descriptor::ShapeKind;
 
 pub use self::dice::Dice;
 /// The bytes of what a fetch returns, padded with zeros.
@@ -49,10 +50,10 @@ impl Case {
         let (format, read) = (self.texture.descriptor.format, self.texture.descriptor.sampler.read);
         match self.fetch {
             Fetch::GatherChannel(_) => (4, 4),
-            _ if read == ReadMode::Element && !format.scalar.is_float() => {
-                (format.channels, format.scalar.size())
+            _ if read == ReadMode::Element && !format.scalar().is_float() => {
+                (format.channels(), format.scalar().size())
             }
-            _ => (format.channels, 4),
+            _ => (format.channels(), 4),
         }
     }
 

@@ -1,8 +1,9 @@
 //! Copies move exactly the texels asked for.
 
 use test_support::{distinct, gpu, indices};
+use texref::descriptor::Axis;
 use texref::prelude::*;
-use texref::{Axis, Error, Result};
+use texref::{Error, Result};
 
 /// The indices of the 3 × 2 × 2 box at (1, 1, 1) of a 6 × 5 × 4 volume.
 fn box_indices() -> impl Iterator<Item = usize> {

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use cudarc::driver::LaunchConfig;
 use cudarc::driver::sys::CUresult;
+use texref_types::ScalarKind;
 
 use super::loader;
 use super::program::{Program, geometry};
@@ -13,7 +14,6 @@ use crate::memory::storage_use::{MemoryUse, StorageUse, end_all};
 use crate::plan::mip_passes::{MAX_LEVELS, Tiling, passes};
 use crate::plan::uses::Access;
 use crate::sync::stream::Stream;
-use crate::vocabulary::ScalarKind;
 
 // levels.cuh and mean.cuh have the same two.
 
@@ -50,7 +50,7 @@ impl MipLaunches {
         if !chain.allows_surfaces {
             return Err(Error::LevelsNotWritable { size, limit: context.limits().surface(shape) });
         }
-        let (encoding, sign_bits) = match format.scalar {
+        let (encoding, sign_bits) = match format.scalar() {
             ScalarKind::U8 => (Encoding::Bytes as u32, 0),
             ScalarKind::I8 => (Encoding::Bytes as u32, 0x8080_8080),
             ScalarKind::U16 => (Encoding::Shorts as u32, 0),

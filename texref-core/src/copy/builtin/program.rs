@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use crate::vocabulary::{Format, ShapeKind, Texel};
+use texref_types::{Format, ShapeKind, Texel};
 
 /// A module with one kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -18,7 +18,7 @@ use crate::plan::uses::Access;
 use crate::sync::private_streams::{Purpose, private_stream};
 use crate::sync::stream::Stream;
 use crate::sys::lock::lock;
-use crate::vocabulary::{Format, ShapeKind, UsageFlags};
+use texref_types::{Format, LoadStore, ShapeKind, Usage};
 
 /// Enough to cross the tiles that arrays are laid out in.
 const TRIAL_ROW_BYTES: usize = 160;
@@ -43,7 +43,7 @@ fn trial(&Allocation { format, shape, ref context, .. }: &Allocation) -> Result<
     let size = shape.size(
         &if shape.is_cube() { [width, 2, 0] } else { [width, TRIAL_ROWS, 3] }[..shape.extent_axes().len()],
     );
-    let usage = UsageFlags { load_store: true, gather: false };
+    let usage = LoadStore::FLAGS;
     let private = private_stream(&context.cuda, Purpose::Trials)?;
     let stream = Stream::new(&private)?;
     let array = Allocation::array(stream, &ArrayPlan { format, shape, size, usage, levels: None })?;

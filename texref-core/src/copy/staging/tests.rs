@@ -22,7 +22,7 @@ use crate::plan::uses::Access;
 use crate::sync::stream::Stream;
 use crate::sys::call::call;
 use crate::typed::storage::array::CudaArray;
-use crate::vocabulary::D2;
+use texref_types::D2;
 
 /// 8 MiB of `u32`.
 const EXTENT: [usize; 2] = [1024, 2048];

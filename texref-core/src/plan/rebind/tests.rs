@@ -4,11 +4,11 @@ use std::ptr;
 
 use cudarc::driver::sys::CUresult;
 use fastrand::Rng;
+use texref_types::{AddressMode, Compression, Descriptor, FilterMode, Sampler, ShapeKind, Texel};
 
 use super::manual::{Ignores, Reference};
 use super::*;
-use crate::vocabulary::{Compression, Texel};
-use crate::{Descriptor, Error, Sampler, ShapeKind};
+use crate::error::Error;
 
 fn pick<T: Copy>(rng: &mut Rng, values: &[T]) -> T {
     values[rng.usize(..values.len())]
@@ -32,7 +32,7 @@ fn random_memory(rng: &mut Rng) -> (Format, BoundMemory) {
 fn random_state(rng: &mut Rng, (format, memory): (Format, BoundMemory)) -> ReferenceState {
     use AddressMode::*;
 
-    let descriptor = Descriptor { format: f32::FORMAT, shape: ShapeKind::D3, sampler: Sampler::DEFAULT };
+    let descriptor = Descriptor::new(f32::FORMAT, ShapeKind::D3, Sampler::DEFAULT);
     let mut sampler = SamplerState::new(&descriptor, 1).unwrap();
     let filters = [FilterMode::Point, FilterMode::Linear];
     sampler.flags.srgb = rng.bool();

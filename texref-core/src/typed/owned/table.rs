@@ -11,8 +11,7 @@ use std::{fmt, mem};
 
 use cudarc::driver::CudaStream;
 
-use super::texture::{Owned, OwnedTexture, StorageOf};
-use crate::declaration::Texture;
+use super::texture::OwnedTexture;
 use crate::error::{Error, Result};
 use crate::memory::allocation::Allocation;
 use crate::memory::part::Part;
@@ -21,18 +20,19 @@ use crate::plan::object_cache::InUse;
 use crate::plan::uses::Access;
 use crate::sync::stream::Stream;
 use crate::sys::lock::lock;
+use crate::typed::declaration::texture::{Owned, StorageOf, Texture};
 use crate::typed::storage::pitched::CudaPitched;
 use crate::typed::storage::region::RegionMut;
 use crate::typed::storage::traits::Storage;
-use crate::typed::view::arguments::DeviceHandle;
 use crate::view::attach::same_context;
 use crate::view::guard::ViewStream;
+use texref_types::DeviceHandle;
 
 /// The directory is one row of pitched memory, in the widest texel.
 type Cell = [u32; 4];
 const CELLS_PER_SLOT: usize = size_of::<DeviceHandle>() / size_of::<Cell>();
 
-/// A fixed number of owned textures of the declaration `D`, as one kernel argument that the kernel indexes.
+/// A fixed number of owned textures of one declaration, as one kernel argument that the kernel indexes.
 ///
 /// The textures may differ in extent, level count and sampler. A launch is ordered once for the table, so it costs
 /// the same for any number of them. The table dereferences to a slice, and [`slot_mut`](Self::slot_mut) rewrites one.
@@ -50,12 +50,12 @@ const CELLS_PER_SLOT: usize = size_of::<DeviceHandle>() / size_of::<Cell>();
 /// println!("slot 7 of {} is {:?}", table.len(), table[7].extent());
 /// # Ok(()) }
 /// ```
-pub struct TextureTable<D: Texture, St = StorageOf<D>> {
+pub struct TextureTable<Declaration: Texture, Storage = StorageOf<Declaration>> {
     directory: CudaPitched<Cell>,
     listed: Mutex<Listed>,
-    textures: Vec<Owned<D, St>>,
-    /// For `drop`, which has no bound on `St`.
-    memory_of: fn(&Owned<D, St>) -> (&Allocation, Part),
+    textures: Vec<Owned<Declaration, Storage>>,
+    /// For `drop`, which has no bound on `Storage`.
+    memory_of: fn(&Owned<Declaration, Storage>) -> (&Allocation, Part),
 }
 
 /// What the directory holds.
@@ -122,11 +122,9 @@ impl<D: Texture, St: Storage> TextureTable<D, St> {
         Ok(TableView { device: self.device(), stream: ViewStream::new(stream), declared: PhantomData })
     }
 
-    /// `texref::Table` takes the first 16 bytes: the directory's address, and the length.
     #[inline]
     pub(crate) fn device(&self) -> DeviceHandle {
-        let (handle, extent) = (self.directory.device().handle, [self.textures.len() as u32, 0, 0]);
-        DeviceHandle { handle, extent, ..DeviceHandle::default() }
+        DeviceHandle::table(self.directory.device().handle, self.textures.len())
     }
 
     /// Claims every slot, to read.
@@ -200,10 +198,10 @@ impl<D: Texture, St> fmt::Debug for TextureTable<D, St> {
 /// A [`TextureTable`] as an argument of cudarc's launch, for a `texref::Table` parameter. It borrows the table for
 /// one stream, and is launched as a [`TextureObject`](crate::TextureObject) is.
 #[must_use = "a view does nothing until it is passed to a launch"]
-pub struct TableView<'a, D> {
+pub struct TableView<'a, Declaration> {
     pub(crate) device: DeviceHandle,
     stream: ViewStream<'a>,
-    declared: PhantomData<fn() -> D>,
+    declared: PhantomData<fn() -> Declaration>,
 }
 
 impl<'a, D> TableView<'a, D> {

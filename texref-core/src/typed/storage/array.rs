@@ -6,15 +6,15 @@ use cudarc::driver::CudaStream;
 
 use super::sides::CopySource;
 use super::texels::{Held, Texels, owns_texels, zeroed};
-use super::traits::kind::Array;
 use crate::error::Result;
 use crate::memory::allocation::Allocation;
 use crate::plan::extent::ArrayPlan;
-use crate::rules::{StoredAs, UsageFor};
 use crate::sync::stream::Stream;
-use crate::vocabulary::{ArrayShape, Sampled, Shape};
+use texref_types::rules::kind::Array;
+use texref_types::rules::{StoredAs, UsageFor};
+use texref_types::{ArrayShape, Sampled, Shape};
 
-/// Texels of type `T` and shape `S` in the GPU's own layout, which kernels reach through textures and, with the
+/// Texels in the GPU's own layout, which kernels reach through textures and, with the
 /// usage [`LoadStore`](crate::LoadStore), surfaces.
 ///
 /// Copies, regions and `fill` are the methods of [`Texels`]. An array may be dropped while work that uses it is
@@ -29,7 +29,7 @@ use crate::vocabulary::{ArrayShape, Sampled, Shape};
 /// # Ok::<(), Error>(())
 /// ```
 #[doc(alias = "CUarray", alias = "cudaArray")]
-pub struct CudaArray<T, S, U = Sampled>(Held<T, S, Array<U>>);
+pub struct CudaArray<Texel, Shape, Usage = Sampled>(Held<Texel, Shape, Array<Usage>>);
 
 owns_texels!([T, S, U] CudaArray<T, S, U> => T, S, Array<U>);
 

@@ -8,14 +8,14 @@ use cudarc::driver::sys::CUdeviceptr;
 use super::sides::CopySource;
 use super::texels::{Held, Texels, owns_texels, zeroed};
 use super::traits::Storage;
-use super::traits::kind::Pitched;
 use crate::error::Result;
 use crate::memory::allocation::Allocation;
 use crate::plan::sampler_state::Resource;
 use crate::sync::stream::Stream;
-use crate::typed::view::arguments::DeviceHandle;
 use crate::typed::view::pointer::PitchedPointer;
-use crate::vocabulary::{D2, Texel};
+use texref_types::DeviceHandle;
+use texref_types::rules::kind::Pitched;
+use texref_types::{D2, Texel};
 
 /// An image in linear memory, with its rows padded so that a 2D texture can read it. Kernels can also read and
 /// write it: declare the parameter as `&CudaPitched<T>` or `&mut CudaPitched<T>` in `kernels!`, and take a

@@ -14,8 +14,9 @@ use crate::error::Result;
 use crate::memory::area::Area;
 use crate::plan::direction::Direction;
 use crate::plan::layout::Layout;
+use crate::plan::zeroed::try_zeroed;
 use crate::sealed::Sealed;
-use crate::sys::host_memory::{prefer_huge_pages, try_zeroed};
+use crate::sys::host_memory::prefer_huge_pages;
 
 /// A box of texels to copy from: a region, a layer or a face.
 ///

@@ -7,25 +7,25 @@ use std::sync::Arc;
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::{CUsurfObject, CUtexObject};
 
-use super::arguments::DeviceHandle;
-use crate::descriptor::Descriptor;
 use crate::error::Result;
-use crate::kernel::sampling::Sampling;
 use crate::plan::linear::Offset;
 use crate::plan::object_cache::InUse;
 use crate::plan::sampler_state::{Resource, SamplerState};
 use crate::plan::uses::Access;
 use crate::sync::stream::Stream;
 use crate::sys::object;
+use crate::typed::declaration::sampling::Sampling;
 use crate::view::attach::Attachment;
 use crate::view::guard::{NoGuard, ViewGuard, ViewStream};
 use crate::view::storage::ErasedStorage;
-use crate::vocabulary::{NoMipmaps, Unnormalized, Unset};
+use texref_types::Descriptor;
+use texref_types::DeviceHandle;
+use texref_types::{NoMipmaps, Unnormalized, Unset};
 
 /// A texture object: a kernel argument that borrows its storage for one stream.
 ///
-/// Its type is what a kernel sees: the value `V` that a fetch returns, the shape `S`, the coordinates `C`, the
-/// levels `L` and whether it gathers, `G`. It fits a `cudaTextureObject_t` parameter, or the declaration's type.
+/// Its type is what a kernel sees: the value that a fetch returns, the shape, the coordinates, and whether it has
+/// mip levels and gathers. It fits a `cudaTextureObject_t` parameter, or the declaration's type.
 ///
 /// The storage keeps the driver's object, so making the same view again costs a look-up.
 ///
@@ -46,15 +46,23 @@ use crate::vocabulary::{NoMipmaps, Unnormalized, Unset};
 /// ```
 #[must_use = "a view does nothing until it is passed to a launch"]
 #[doc(alias = "CUtexObject", alias = "cudaTextureObject_t", alias = "cuTexObjectDestroy")]
-pub struct TextureObject<'a, V, S, C = Unnormalized, L = NoMipmaps, G = Unset, H = NoGuard> {
+pub struct TextureObject<
+    'a,
+    Value,
+    Shape,
+    Coords = Unnormalized,
+    Mipmaps = NoMipmaps,
+    Gather = Unset,
+    Guard = NoGuard,
+> {
     pub(crate) device: DeviceHandle,
     pub(crate) sampling: Sampling,
     border_color: [u32; 4],
     stream: ViewStream<'a>,
     _in_use: InUse,
-    _hold: H,
+    _hold: Guard,
     #[allow(clippy::type_complexity)]
-    types: PhantomData<fn() -> (V, S, C, L, G)>,
+    types: PhantomData<fn() -> (Value, Shape, Coords, Mipmaps, Gather)>,
 }
 
 impl<'a, V, S, C, L, G, H> TextureObject<'a, V, S, C, L, G, H> {
@@ -114,7 +122,7 @@ impl<V, S, C, L, G, H> fmt::Debug for TextureObject<'_, V, S, C, L, G, H> {
     }
 }
 
-/// A surface object: a kernel argument that borrows an array of texels `T` and shape `S` exclusively, for one
+/// A surface object: a kernel argument that borrows an array exclusively, for one
 /// stream. It fits a `cudaSurfaceObject_t` parameter, or the declaration's type.
 ///
 /// The array keeps the driver's object, and destroys it when it is dropped. Launch it as a [`TextureObject`] is.
@@ -132,10 +140,10 @@ impl<V, S, C, L, G, H> fmt::Debug for TextureObject<'_, V, S, C, L, G, H> {
 /// ```
 #[must_use = "a view does nothing until it is passed to a launch"]
 #[doc(alias = "CUsurfObject", alias = "cudaSurfaceObject_t", alias = "cuSurfObjectDestroy")]
-pub struct SurfaceObject<'a, T, S> {
+pub struct SurfaceObject<'a, Texel, Shape> {
     pub(crate) device: DeviceHandle,
     stream: ViewStream<'a>,
-    types: PhantomData<fn() -> (T, S)>,
+    types: PhantomData<fn() -> (Texel, Shape)>,
 }
 
 impl<'a, T, S> SurfaceObject<'a, T, S> {

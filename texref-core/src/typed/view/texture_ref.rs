@@ -7,20 +7,19 @@ use std::sync::Arc;
 
 use cudarc::driver::sys::{CUarray, CUdeviceptr, CUmipmappedArray, CUtexref};
 use cudarc::driver::{CudaContext, CudaFunction, CudaStream};
+use texref_types::*;
 
-use crate::descriptor::Descriptor;
 use crate::error::{Error, Result};
 use crate::plan::linear::Offset;
 use crate::plan::rebind::{ReferenceState, rebind};
 use crate::plan::sampler_state::TextureFlags;
-use crate::rules::Destroyable;
 use crate::sealed::Sealed;
 use crate::sync::stream::Stream;
 use crate::sys::reference::TexRef;
 use crate::view::attach::Attachment;
 use crate::view::guard::{NoGuard, ViewGuard, ViewStream};
 use crate::view::storage::ErasedStorage;
-use crate::vocabulary::*;
+use texref_types::Descriptor;
 
 /// The origin of a reference that is a global of a module.
 #[derive(Debug)]
@@ -30,6 +29,16 @@ pub enum InModule {}
 #[derive(Debug)]
 pub enum Created {}
 impl Sealed for Created {}
+
+/// The reference is the program's to destroy.
+#[diagnostic::on_unimplemented(
+    message = "a module's texture reference cannot be destroyed",
+    label = "it belongs to the module, and goes when that is unloaded",
+    note = "drop the `TextureRef` to give up its ownership"
+)]
+pub trait Destroyable: Sealed {}
+#[diagnostic::do_not_recommend]
+impl Destroyable for Created {}
 
 /// A border colour read back from the driver, in the type that a fetch returns. Absent channels are zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -212,14 +221,10 @@ impl<Origin> TextureRef<Origin> {
             Some(state) if !state.sampler.has_border() => state.sampler.border_color.map(f32::from_bits),
             _ => self.reference.border_color()?,
         };
-        Ok(match (self.read_mode()?, self.format()?.scalar) {
-            (ReadMode::Element, ScalarKind::U8 | ScalarKind::U16 | ScalarKind::U32) => {
-                BorderValue::Unsigned(bytemuck::cast(color))
-            }
-            (ReadMode::Element, ScalarKind::I8 | ScalarKind::I16 | ScalarKind::I32) => {
-                BorderValue::Signed(bytemuck::cast(color))
-            }
-            _ => BorderValue::Floats(color),
+        Ok(match self.read_mode()?.fetched(self.format()?) {
+            Fetched::Float | Fetched::Scaled => BorderValue::Floats(color),
+            Fetched::Signed => BorderValue::Signed(bytemuck::cast(color)),
+            Fetched::Unsigned => BorderValue::Unsigned(bytemuck::cast(color)),
         })
     }
 }
@@ -236,10 +241,10 @@ impl<Origin> fmt::Debug for TextureRef<Origin> {
 /// Pass it to the launch with `.arg(&binding)`. That pushes no parameter, but holds the borrows until the launch is
 /// queued. Launch it as a [`TextureObject`](super::TextureObject) is.
 #[must_use = "pass the binding to the launch, or nothing keeps its storage alive"]
-pub struct TextureBinding<'a, Origin = InModule, H = NoGuard> {
+pub struct TextureBinding<'a, Origin = InModule, Guard = NoGuard> {
     reference: &'a TextureRef<Origin>,
     stream: ViewStream<'a>,
-    _hold: H,
+    _hold: Guard,
 }
 
 impl<'a, Origin, H> TextureBinding<'a, Origin, H> {
