@@ -185,7 +185,10 @@ mod tests {
                         *covered = start + length;
                         let next = (length / 2).max(1);
                         let read = (2 * next + size(depth) % 2).min(size(depth));
-                        assert!(depth == pass.count || (start % 2 == 0 && read <= length), "{pass:?}");
+                        assert!(
+                            depth == pass.count || (start.is_multiple_of(2) && read <= length),
+                            "{pass:?}"
+                        );
                         (start, length, room) = (start / 2, next, (room / 2).max(1));
                     }
                 }
