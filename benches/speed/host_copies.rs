@@ -23,6 +23,9 @@ pub fn rows(bench: &mut Bench) -> Result {
     pageable::<f32, D3>(bench, [61, 73, 61], SMALL)?;
     pageable::<u8, D3>(bench, [33, 31, 17], SMALL)?;
     pageable::<f32, D3>(bench, [16, 16, 8], SMALL)?;
+    pageable::<f32, D3>(bench, [6, 6, 4], SMALL)?;
+    pageable::<f32, D2>(bench, [202, 43], SMALL)?;
+    pageable::<[u8; 4], D2>(bench, [643, 701], SMALL)?;
     pinned(bench, [3840, 2160])?;
     pinned(bench, [512, 512])?;
     pinned(bench, [16, 16])?;

@@ -59,7 +59,7 @@ pub fn rows(bench: &mut Bench) -> Result {
 }
 
 fn drops(bench: &mut Bench, neighbour: &Neighbour) -> Result {
-    let row = Row::new("drop an idle array beside a 400 ms kernel", "drop a cudarc slice").target(0.2);
+    let row = Row::new("drop an idle array beside a 400 ms kernel", "drop a cudarc slice");
     if !bench.wants(&row) {
         return Ok(());
     }
@@ -70,7 +70,8 @@ fn drops(bench: &mut Bench, neighbour: &Neighbour) -> Result {
     stream.synchronize()?;
     let baseline = neighbour.time(400, 1, dropping(slice))?;
     let texref = neighbour.time(400, 1, dropping(array))?;
-    bench.report(&row, baseline, texref);
+    // The aim is a time, 0.1 ms.
+    bench.report(&row.target(baseline / 100e-6), baseline, texref);
     Ok(())
 }
 

@@ -8,6 +8,7 @@ use super::driver::copy::with_host;
 use super::host_bytes::HostBytes;
 use super::packing::HostRows;
 use super::staging::pool::StagerLease;
+use super::staging::workers::Runner;
 use crate::error::Result;
 use crate::plan::direction::Direction;
 use crate::plan::layout::Layout;
@@ -32,7 +33,7 @@ pub(super) fn copy(
     let (stream, direction, texel_bytes) = (device.stream(), host.direction(), device.texel_bytes());
     let (rows, is_rgb) = (HostRows { strides, layout, texel_bytes }, layout != Layout::Texels);
     let is_staged =
-        route::is_staged(device.bytes(), device.size()[2], is_rgb, || is_registered(stream.context(), &host));
+        route::is_staged(device.size(), texel_bytes, is_rgb, || is_registered(stream.context(), &host));
     if is_staged || (is_rgb && direction == Direction::Upload) {
         // Work on the stream may still be writing memory that the host is about to read, if that is pinned. Waiting
         // first also keeps a slow kernel from holding a stager, and its threads from polling meanwhile.
@@ -42,7 +43,7 @@ pub(super) fn copy(
         let parts = staged_parts(device);
         let tasks = rows
             .cut(host, parts)
-            .map(|piece| |cell: &mut [u8], spare: &mut Vec<u8>| piece.exchange_pinned(cell, spare));
+            .map(|piece| |cell: &mut [u8], runner: &mut Runner| piece.exchange_pinned(cell, runner));
         return stager.run(direction, device, parts, tasks);
     }
     if !is_rgb {

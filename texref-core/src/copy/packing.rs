@@ -1,6 +1,7 @@
 //! Moves texels between the host's rows, as a user has them, and packed buffers.
 
 use super::host_bytes::HostBytes;
+use super::staging::workers::Runner;
 use crate::plan::layout::Layout;
 use crate::plan::linear::Strides;
 use crate::plan::split::{Split, SubBox};
@@ -38,21 +39,18 @@ pub(super) struct Piece<'a> {
 }
 
 impl Piece<'_> {
-    /// Like [`exchange`](Self::exchange), with pinned memory of just the part's size. Texels that need
-    /// packing pass through `packed`.
-    pub fn exchange_pinned(mut self, cell: &mut [u8], packed: &mut Vec<u8>) {
+    /// Like [`exchange`](Self::exchange), with pinned memory of just the part's size.
+    pub fn exchange_pinned(mut self, cell: &mut [u8], Runner { is_caller, spare }: &mut Runner) {
+        let is_packed = self.rows.layout == Layout::Texels && self.host.len() == cell.len();
         match self.host {
-            HostBytes::Exclusive(host) if self.rows.layout == Layout::Texels && host.len() == cell.len() => {
-                copy_past_caches(cell, host);
-            }
+            // This is quicker for one thread alone, and slower for many at once.
+            HostBytes::Exclusive(host) if is_packed && *is_caller => copy_past_caches(cell, host),
             HostBytes::Exclusive(_) => self.exchange(cell),
-            HostBytes::Shared(host) if self.rows.layout == Layout::Texels && host.len() == cell.len() => {
-                copy_past_caches(host, cell);
-            }
+            HostBytes::Shared(host) if is_packed => copy_past_caches(host, cell),
             HostBytes::Shared(_) => {
-                packed.resize(cell.len(), 0);
-                self.exchange(packed);
-                copy_past_caches(packed, cell);
+                spare.resize(cell.len(), 0);
+                self.exchange(spare);
+                copy_past_caches(spare, cell);
             }
         }
     }

@@ -3,14 +3,19 @@
 //! Every route gives the same texels. A route that finds no memory for its pinned ring, its kernel or the trial of
 //! wide accesses leaves that one copy to the next best.
 
+use texref_types::Size;
+
 /// The widest access to a surface, in bytes.
 pub(crate) const CHUNK: usize = 16;
 /// Below this, a kernel gains nothing from wide accesses.
 pub(crate) const MIN_WIDE_BYTES: usize = 1 << 20;
 /// Below this, waking the staging threads takes longer than they save.
 const MIN_STAGED_BYTES: usize = 2 << 20;
-/// The driver may move pageable memory a slice at a time, at up to 20 µs each.
-const MIN_STAGED_SLICES: usize = 8;
+/// The driver takes 15 µs or more for each slice of pageable memory whose rows are no multiple of this, and longer for
+/// large ones. So such a copy is staged from these bytes or slices on.
+const QUICK_ROW_BYTES: usize = 16;
+const MIN_UNEVEN_BYTES: usize = 32 << 10;
+const MIN_UNEVEN_SLICES: usize = 4;
 
 /// What the device can do for one copy. The first answers may take long, so a route asks only what it must.
 pub(crate) trait Abilities {
@@ -82,8 +87,17 @@ impl DeviceRequest {
 /// Whether a copy with a host side passes through texref's pinned ring, on several threads. The driver copies pinned
 /// memory at full speed itself, unless its layout must change.
 #[inline]
-pub(crate) fn is_staged(bytes: usize, slices: usize, is_rgb: bool, is_pinned: impl FnOnce() -> bool) -> bool {
-    (bytes >= MIN_STAGED_BYTES || slices >= MIN_STAGED_SLICES) && (is_rgb || !is_pinned())
+pub(crate) fn is_staged(
+    size: Size,
+    texel_bytes: usize,
+    is_rgb: bool,
+    is_pinned: impl FnOnce() -> bool,
+) -> bool {
+    let ([width, _, slices], bytes) = (size, size.iter().product::<usize>() * texel_bytes);
+    let is_uneven = !(width * texel_bytes).is_multiple_of(QUICK_ROW_BYTES) && size[1] * slices > 1;
+    let pays = bytes >= MIN_STAGED_BYTES
+        || (is_uneven && (bytes >= MIN_UNEVEN_BYTES || slices >= MIN_UNEVEN_SLICES));
+    pays && (is_rgb || !is_pinned())
 }
 
 #[cfg(test)]

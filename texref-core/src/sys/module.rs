@@ -62,6 +62,8 @@ pub(crate) struct ResidentFunction(pub CUfunction);
 
 // SAFETY: driver handles may be used from any thread.
 unsafe impl Send for ResidentFunction {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for ResidentFunction {}
 
 impl ResidentFunction {
     pub fn load(context: &CudaContext, ptx: &CStr, name: &CStr) -> Result<Self> {

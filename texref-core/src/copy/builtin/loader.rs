@@ -1,9 +1,8 @@
 //! Loads each built-in kernel once in a context, and launches it.
 
-use std::collections::HashMap;
 use std::ffi::CString;
 use std::ptr;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use bytemuck::Pod;
 use cudarc::driver::LaunchConfig;
@@ -16,10 +15,10 @@ use crate::sync::stream::Stream;
 use crate::sys::lock::lock;
 use crate::sys::module::{self, ResidentFunction};
 
-/// The programs that one context has loaded, or cannot load.
+/// The programs that one context has loaded, or cannot load, in the order of [`Program::ALL`].
 #[derive(Default)]
 struct Programs {
-    outcomes: Mutex<HashMap<Program, Result<ResidentFunction>>>,
+    outcomes: [OnceLock<Result<ResidentFunction>>; Program::ALL.len()],
     /// Held while one is compiled, so that none is loaded twice.
     loading: Mutex<()>,
 }
@@ -28,17 +27,16 @@ struct Programs {
 #[inline]
 pub(crate) fn load(context: &Context, program: Program) -> Result<ResidentFunction> {
     let Programs { outcomes, loading } = context.local();
-    let known = || lock(outcomes).get(&program).cloned();
-    known().unwrap_or_else(|| {
+    let known = &outcomes[Program::ALL.iter().position(|&other| other == program).expect("all are listed")];
+    known.get().cloned().unwrap_or_else(|| {
         let _loading = lock(loading);
-        known().unwrap_or_else(|| {
+        known.get().cloned().unwrap_or_else(|| {
             let ptx = CString::new(program.ptx()).expect("PTX is text");
-            let outcome = ResidentFunction::load(&context.cuda, &ptx, program.name());
-            // Only this may go better next time.
-            if !matches!(outcome, Err(Error::Driver { code: CUresult::CUDA_ERROR_OUT_OF_MEMORY, .. })) {
-                lock(outcomes).insert(program, outcome.clone());
+            match ResidentFunction::load(&context.cuda, &ptx, program.name()) {
+                // Only this may go better next time.
+                lack @ Err(Error::Driver { code: CUresult::CUDA_ERROR_OUT_OF_MEMORY, .. }) => lack,
+                outcome => known.get_or_init(|| outcome).clone(),
             }
-            outcome
         })
     })
 }

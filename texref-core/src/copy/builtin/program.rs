@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use texref_types::{Format, ShapeKind, Texel};
 
 /// A module with one kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Program {
     Copy,
     Mipmaps { texel_bytes: usize },
@@ -13,6 +13,17 @@ pub(crate) enum Program {
 }
 
 impl Program {
+    pub const ALL: [Self; 8] = [
+        Self::Copy,
+        Self::Mipmaps { texel_bytes: 1 },
+        Self::Mipmaps { texel_bytes: 2 },
+        Self::Mipmaps { texel_bytes: 4 },
+        Self::Mipmaps { texel_bytes: 8 },
+        Self::Mipmaps { texel_bytes: 16 },
+        Self::MipmapsOfRgba8Image { srgb: false },
+        Self::MipmapsOfRgba8Image { srgb: true },
+    ];
+
     pub fn for_mipmaps(format: Format, shape: ShapeKind, srgb: bool) -> Self {
         match (format, shape) == (<[u8; 4]>::FORMAT, ShapeKind::D2) {
             true => Self::MipmapsOfRgba8Image { srgb },

@@ -8,4 +8,4 @@ pub(crate) mod pool;
 mod stager;
 #[cfg(test)]
 mod tests;
-mod workers;
+pub(crate) mod workers;

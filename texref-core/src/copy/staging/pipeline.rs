@@ -42,7 +42,7 @@ pub(super) fn run(
                 // SAFETY: the stager is exclusively borrowed, and the ring leaves the cell alone until it is exchanged.
                 let cell = unsafe { pages.part(offset..offset + box_of(part..part + 1).bytes()) };
                 let task = host_tasks.next().expect("each part has a task");
-                tasks.add(part, move |spare| task(cell, spare));
+                tasks.add(part, move |runner| task(cell, runner));
             } else if bus.has_arrival()? {
                 ring.arrived();
                 patience = Patience::default();

@@ -4,17 +4,17 @@ use std::mem;
 
 use cudarc::driver::CudaContext;
 
-use super::workers::Workers;
+use super::workers::{Runner, Workers};
 use crate::sys::affinity::Affinity;
 use crate::sys::pinned::Pages;
 
 /// What one stager pins.
 pub(super) const RING_BYTES: usize = 16 << 20;
 
-/// Fills a part's cell with its packed texels for an upload, or takes those of a download. It is lent a spare buffer.
-pub(crate) trait HostTask: FnOnce(&mut [u8], &mut Vec<u8>) + Send {}
+/// Fills a part's cell with its packed texels for an upload, or takes those of a download.
+pub(crate) trait HostTask: FnOnce(&mut [u8], &mut Runner) + Send {}
 
-impl<F: FnOnce(&mut [u8], &mut Vec<u8>) + Send> HostTask for F {}
+impl<F: FnOnce(&mut [u8], &mut Runner) + Send> HostTask for F {}
 
 /// A pinned ring, and the threads that fill or empty it. Its owner drops it with its context current.
 pub(super) struct Stager {

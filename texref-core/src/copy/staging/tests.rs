@@ -11,6 +11,7 @@ use std::{panic, thread};
 
 use super::pool::StagerLease;
 use super::stager::RING_BYTES;
+use super::workers::Runner;
 use crate::caches::release_caches;
 use crate::copy::device_box::DeviceBox;
 use crate::error::Result;
@@ -62,7 +63,7 @@ fn the_workers_and_the_caller_wait_for_a_stalled_bus() -> Result<()> {
         for direction in [Direction::Upload, Direction::Download] {
             let (stager, checked) = (StagerLease::new(context).unwrap(), Stream::new(&stream)?);
             let host_tasks = (salt..).map(|row: u32| {
-                move |cell: &mut [u8], _: &mut Vec<u8>| match (
+                move |cell: &mut [u8], _: &mut Runner| match (
                     direction,
                     bytemuck::cast_slice_mut::<u8, u32>(cell),
                 ) {
@@ -90,7 +91,7 @@ fn a_panic_in_a_worker_ends_the_copy_and_keeps_the_stager() -> Result<()> {
         let (stager, checked) = (StagerLease::new(context).unwrap(), Stream::new(&stream)?);
         let rows = Split::new(array.area().size, EXTENT[0]);
         let host_tasks =
-            (0..EXTENT[1]).map(|y| move |_: &mut [u8], _: &mut Vec<u8>| assert!(y != 100, "on purpose"));
+            (0..EXTENT[1]).map(|y| move |_: &mut [u8], _: &mut Runner| assert!(y != 100, "on purpose"));
         hold(&stream)?;
         let unwound = panic::catch_unwind(AssertUnwindSafe(|| {
             let writing = StorageUse::new(checked, &array.allocation, Part::Level(0), Access::Write)?;

@@ -16,16 +16,23 @@ const MAX_WORKERS: usize = 8;
 /// Either side polls for this long before it sleeps, because waking it costs the other.
 const POLLING: Duration = Duration::from_micros(300);
 
-/// A task, with its number. It is lent a spare buffer.
-type Task<'a> = (usize, Box<dyn FnOnce(&mut Vec<u8>) + Send + 'a>);
+/// What a task is told of the thread that runs it.
+#[derive(Default)]
+pub(crate) struct Runner {
+    /// The caller does nearly all tasks on a busy host, and few on an idle one.
+    pub is_caller: bool,
+    pub spare: Vec<u8>,
+}
+
+/// A task, with its number.
+type Task<'a> = (usize, Box<dyn FnOnce(&mut Runner) + Send + 'a>);
 
 /// The threads end when this is dropped.
 pub(super) struct Workers {
     to_workers: Sender<Task<'static>>,
     waiting: Receiver<Task<'static>>,
     finished: Receiver<thread::Result<usize>>,
-    /// The caller's.
-    spare: Vec<u8>,
+    caller: Runner,
 }
 
 impl Workers {
@@ -39,7 +46,7 @@ impl Workers {
             // The caller does the share of one that cannot be started.
             let _ = thread::Builder::new().name("texref-copy".into()).spawn(move || work(&tasks, &report));
         }
-        Self { to_workers, waiting, finished, spare: Vec::new() }
+        Self { to_workers, waiting, finished, caller: Runner { is_caller: true, spare: Vec::new() } }
     }
 
     /// When it returns or unwinds, each task that `body` added has run or been dropped.
@@ -56,7 +63,7 @@ pub(super) struct Scope<'workers, 'a> {
 }
 
 impl<'a> Scope<'_, 'a> {
-    pub fn add(&mut self, number: usize, task: impl FnOnce(&mut Vec<u8>) + Send + 'a) {
+    pub fn add(&mut self, number: usize, task: impl FnOnce(&mut Runner) + Send + 'a) {
         // SAFETY: only the lifetime changes. `Workers::scope` ends within `'a`, and its drop of this ends the task.
         let task = unsafe { mem::transmute::<Task<'a>, Task<'static>>((number, Box::new(task))) };
         self.workers.to_workers.send(task).expect("the receiver is beside the sender");
@@ -77,7 +84,7 @@ impl<'a> Scope<'_, 'a> {
 
     /// Runs the oldest task that no worker has begun, and gives its number.
     pub fn run_one(&mut self) -> Option<usize> {
-        let outcome = run(self.workers.waiting.try_recv().ok()?, &mut self.workers.spare);
+        let outcome = run(self.workers.waiting.try_recv().ok()?, &mut self.workers.caller);
         Some(self.count(outcome))
     }
 
@@ -95,16 +102,16 @@ impl Drop for Scope<'_, '_> {
 }
 
 fn work(tasks: &Receiver<Task<'_>>, report: &Sender<thread::Result<usize>>) {
-    let mut spare = Vec::new();
+    let mut runner = Runner::default();
     for task in iter::from_fn(|| receive(tasks, thread::yield_now)) {
-        let _ = report.send(run(task, &mut spare));
+        let _ = report.send(run(task, &mut runner));
         // Whoever else wants this core has it now, and not in the middle of a task that the caller needs.
         thread::yield_now();
     }
 }
 
-fn run((number, task): Task<'_>, spare: &mut Vec<u8>) -> thread::Result<usize> {
-    panic::catch_unwind(AssertUnwindSafe(|| task(spare))).map(|()| number)
+fn run((number, task): Task<'_>, runner: &mut Runner) -> thread::Result<usize> {
+    panic::catch_unwind(AssertUnwindSafe(|| task(runner))).map(|()| number)
 }
 
 /// `None` once the senders are gone.
