@@ -91,7 +91,12 @@ fn an_evicted_object_outlives_its_kernel_and_a_held_one_stays() -> Result<()> {
 #[test]
 fn an_object_over_a_slice_outlives_its_kernel() -> Result<()> {
     let rig = Rig::new()?;
-    let (mut lane, other) = (rig.lane()?, rig.lane()?);
+    evict_under_a_kernel(&rig, rig.lane()?)?;
+    evict_under_a_kernel(&rig, Lane::new(rig.ctx.default_stream())?)
+}
+
+fn evict_under_a_kernel(rig: &Rig, mut lane: Lane) -> Result<()> {
+    let other = rig.lane()?;
     let (slice, long) = (lane.stream.clone_htod(&[7, 0])?, other.stream.alloc_zeros::<i32>(1000)?);
     typed!(rig.kernels, hold(&lane.stream, 100))?;
     let view = Numbers::object(&lane.stream, &slice)?;

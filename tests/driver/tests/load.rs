@@ -119,3 +119,21 @@ fn views_of_slices_and_on_short_lived_streams_leave_memory_flat() -> Result<()> 
     assert_eq!(lane.result()?, 7);
     Ok(())
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_million_short_lived_arrays_leave_memory_flat() -> Result<()> {
+    let rig = Rig::new()?;
+    let (lane, count) = (rig.lane()?, rounds(1_000_000));
+    let mut counts = Array::zeros(&lane.stream, [2, 1])?;
+    assert_flat(&rig, count, |round| {
+        let mut array = Array::zeros(&lane.stream, [1 + round % 40, 3])?;
+        if round % 8 != 0 {
+            return Ok(());
+        }
+        typed!(rig.kernels, count_objects(&lane.stream, &array, &mut counts, 0))?;
+        array.fill(&lane.stream, 7)
+    })?;
+    assert_eq!(counts.to_vec(&lane.stream)?, [count.div_ceil(8) as i32, 0]);
+    Ok(())
+}

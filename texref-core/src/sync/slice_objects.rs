@@ -8,15 +8,17 @@ use std::sync::Mutex;
 use cudarc::driver::sys::CUdeviceptr;
 
 use super::context::Context;
-use super::retained::{Pending, StreamUses};
+use super::retained::{Pending, RetainedStream, StreamUses, pending_on};
 use super::stream::Stream;
 use crate::error::Result;
 use crate::plan::object_cache::{InUse, ObjectCache};
 use crate::plan::sampler_state::{Resource, SamplerKey, SamplerState};
 use crate::plan::uses::Access;
+use crate::sys::event::Event;
 use crate::sys::lock::lock;
 use crate::sys::object::Object;
 use crate::sys::pointer;
+use crate::sys::stream::StreamKind;
 use texref_types::Format;
 
 const CAPACITY: usize = 256;
@@ -53,11 +55,15 @@ struct SliceObjects {
     cache: ObjectCache<Key, Object, CAPACITY>,
     /// The work that may be using any idle object. None is open, so they keep no stream or context alive.
     uses: StreamUses,
+    /// Whether any has been used on the legacy stream. That never ends, so `uses` need not list its work.
+    has_legacy_uses: bool,
 }
 
 impl SliceObjects {
-    fn sweep(&mut self) -> (Vec<Pending>, Vec<Object>) {
-        (self.uses.pending().collect(), self.cache.sweep())
+    fn sweep(&mut self, context: &Context) -> (Vec<Pending>, Vec<Object>) {
+        let legacy =
+            self.has_legacy_uses.then(|| Pending::Open(RetainedStream::Legacy(context.cuda.clone())));
+        (self.uses.pending().chain(legacy).collect(), self.cache.sweep())
     }
 }
 
@@ -68,49 +74,53 @@ impl Drop for SliceObjects {
     }
 }
 
-/// An object that cannot be evicted until it is [given back](Self::give_back).
+/// An object for one stream, which cannot be evicted until it is [given back](Self::give_back).
 pub(super) struct SliceObject {
     pub handle: u64,
-    pub context: Context,
+    /// `None` if it can just be dropped, with no event behind its work.
+    pub context: Option<Context>,
     in_use: InUse,
 }
 
 impl SliceObject {
     /// # Safety
     ///
-    /// The resource is live memory of that context.
-    pub unsafe fn new(context: Context, resource: Resource, sampler: &SamplerState) -> Result<Self> {
+    /// The resource is live memory of the stream's context.
+    pub unsafe fn new(stream: Stream<'_>, resource: Resource, sampler: &SamplerState) -> Result<Self> {
+        let (context, is_legacy) = (Context::of(stream.context())?, stream.kind() == StreamKind::Legacy);
         let key = Key::new(&context, resource, sampler)?;
         let (mut objects, mut evicted) = (lock(context.local::<Mutex<SliceObjects>>()), None);
+        objects.has_legacy_uses |= is_legacy;
         let found = objects.cache.get(&key).map(|(object, in_use)| (object.handle(), in_use));
         let (handle, in_use) = match found {
             Some(found) => found,
             None => {
                 // SAFETY: the caller vouches for the resource.
                 let object = unsafe { Object::new(&context.cuda, resource, Some(sampler)) }?;
-                evicted = objects.cache.is_full().then(|| objects.sweep());
+                evicted = objects.cache.is_full().then(|| objects.sweep(&context));
                 (object.handle(), objects.cache.insert(key, object))
             }
         };
         drop(objects);
         evicted.into_iter().for_each(|(work, idle)| context.drop_after(work, idle));
-        Ok(Self { handle, context, in_use })
+        Ok(Self { handle, context: (!is_legacy).then_some(context), in_use })
     }
 
-    /// Lets it be evicted once `work`, which is on `stream`, is done.
+    /// Lets it be evicted once its stream has done what is queued. `event` follows that, if the caller has one.
     #[inline]
-    pub fn give_back(self, stream: Stream<'_>, work: Pending) {
-        match work {
-            open @ Pending::Open(_) => self.context.drop_after(vec![open], self.in_use),
-            closed => {
-                lock(self.context.local::<Mutex<SliceObjects>>()).uses.add(&stream, Access::Read, closed)
-            }
+    pub fn give_back(self, stream: Stream<'_>, event: Option<&Event>) {
+        let Some(context) = &self.context else { return };
+        match event.cloned().map_or_else(|| pending_on(stream, context), Pending::Until) {
+            open @ Pending::Open(_) => context.drop_after(vec![open], self.in_use),
+            closed => lock(context.local::<Mutex<SliceObjects>>()).uses.add(&stream, Access::Read, closed),
         }
     }
 }
 
 /// Destroys the objects that no view holds.
 pub(crate) fn release(context: &Context) {
-    let (work, idle) = lock(context.local::<Mutex<SliceObjects>>()).sweep();
-    context.wait_and_drop(work, idle);
+    let (work, idle) = lock(context.local::<Mutex<SliceObjects>>()).sweep(context);
+    if !idle.is_empty() {
+        context.wait_and_drop(work, idle);
+    }
 }

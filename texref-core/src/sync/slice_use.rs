@@ -6,7 +6,6 @@ use cudarc::driver::sys::{CUdeviceptr, CUevent};
 use cudarc::driver::{CudaContext, CudaStream};
 
 use super::context::Context;
-use super::retained::{Pending, pending_on};
 use super::slice_objects::SliceObject;
 use super::stream::Stream;
 use crate::error::{Error, Result};
@@ -87,21 +86,21 @@ impl<'a> SliceUse<'a> {
         assert!(self.stream.is_in(self.context()) && self.object.is_none());
         assert!((self.address()..=self.address() + self.bytes as u64).contains(&end));
         // SAFETY: it ends inside the borrowed slice, which is of that context.
-        let object = unsafe { SliceObject::new(Context::of(self.stream.context())?, resource, sampler) }?;
+        let object = unsafe { SliceObject::new(self.stream, resource, sampler) }?;
         Ok(self.object.insert(object).handle)
     }
 
-    /// The context of its object, if it has one. Ending the use then takes an event.
+    /// The context of its object, if it has one that needs an event behind its work.
     #[inline]
     pub(crate) fn object_context(&self) -> Option<&Context> {
-        self.object.as_ref().map(|object| &object.context)
+        self.object.as_ref()?.context.as_ref()
     }
 
     /// Ends the use with an event that follows its work on its stream.
     #[inline]
     pub(crate) fn end_at(mut self, event: &Event) {
         if let Some(object) = self.object.take() {
-            object.give_back(self.stream, Pending::Until(event.clone()));
+            object.give_back(self.stream, Some(event));
         }
     }
 
@@ -130,8 +129,7 @@ impl<'a> SliceUse<'a> {
 impl Drop for SliceUse<'_> {
     fn drop(&mut self) {
         if let Some(object) = self.object.take() {
-            let work = pending_on(self.stream, &object.context);
-            object.give_back(self.stream, work);
+            object.give_back(self.stream, None);
         }
         if (self.awaited_event().is_some() || !self.stream.is_same(self.home))
             && let Ok(stream) = Stream::new(self.stream.cuda())

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use test_support::{
-    assert_same_bits, begin_capture, end_capture, gpu, indices, noise, second_context, size_of_extent,
+    assert_same_bits, begin_capture, end_capture, gpu, in_own_process, indices, noise, second_context,
+    size_of_extent,
 };
 use texref::prelude::*;
 use texref::{ArrayShape, Result};
@@ -49,6 +52,37 @@ fn every_shape_and_texel_size_arrives() -> Result<()> {
     assert_same_bits(&read_by_driver(stream, &pitched)?, &texels, "pitched upload");
     assert_same_bits(&pitched.to_vec(stream)?, &texels, "pitched download");
     Ok(())
+}
+
+#[test]
+fn small_copies_of_uneven_rows_arrive() -> Result<()> {
+    let stream = &gpu();
+    round_trip::<u8, D3>(stream, [1, 1, 4])?;
+    round_trip::<u8, D3>(stream, [33, 31, 17])?;
+    round_trip::<u16, D1Layered>(stream, [3, 2048])?;
+    round_trip::<u8, D2>(stream, [1, 40_000])?;
+    round_trip::<f32, Cube>(stream, [5])?;
+    round_trip::<[u8; 4], D2>(stream, [643, 301])
+}
+
+#[test]
+fn the_workers_have_the_cores_of_the_thread_that_is_copying() {
+    in_own_process(|| {
+        let (stream, all) = (&gpu(), sched_getaffinity(None).unwrap());
+        let mut one = CpuSet::new();
+        one.set((0..CpuSet::MAX_CPU).find(|&core| all.is_set(core)).unwrap());
+        sched_setaffinity(None, &one).unwrap();
+        round_trip::<f32, D2>(stream, [1024, 1024])?;
+        assert_eq!(workers(), 0);
+        sched_setaffinity(None, &all).unwrap();
+        round_trip::<f32, D2>(stream, [1024, 1024])?;
+        let expected = (thread::available_parallelism().unwrap().get() - 1).min(8);
+        // A thread takes its name once it runs.
+        let started =
+            (0..500).map(|_| thread::sleep(Duration::from_millis(10))).any(|()| workers() == expected);
+        assert!(started, "{} workers, not {expected}", workers());
+        Ok(())
+    });
 }
 
 #[test]
