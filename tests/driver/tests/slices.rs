@@ -1,10 +1,14 @@
 //! Views and copies of cudarc's slices join the slice's own stream, before and after.
 
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
 use texref::Result;
 use texref::prelude::*;
 
 use crate::rig::*;
-use driver_double::record;
+use driver_double::{intercept, record};
 use test_support::{begin_capture, end_capture, in_own_process};
 
 const SLICE_WAYS: usize = 5;
@@ -109,6 +113,93 @@ fn a_slice_of_the_per_thread_stream_carries_texrefs_order_to_another_thread() {
         assert!(!rig.ctx.is_managing_stream_synchronization());
         Ok(())
     });
+}
+
+#[test]
+fn such_a_slice_is_not_freed_under_another_threads_reader() {
+    in_own_process(|| {
+        let rig = Rig::on(texref::context(0)?)?;
+        let (own, mut array) = (rig.ctx.per_thread_stream(), rig.array(0)?);
+        let slice = own.clone_htod(&[7])?;
+        own.synchronize()?;
+        let read = || {
+            let reader = Lane::new(rig.ctx.per_thread_stream())?;
+            rig.hold(&reader)?;
+            array.copy_from(&reader.stream, &slice).map(|()| (array, slice))
+        };
+        from_another_thread(read, |(array, slice)| {
+            drop(slice);
+            let _in_its_place = own.alloc_zeros::<i32>(1)?;
+            array.to_vec(&own).map(|found| assert_eq!(found, [7]))
+        })
+    });
+}
+
+#[test]
+fn such_a_slice_carries_cudarcs_write_to_texref_on_another_thread() {
+    in_own_process(|| {
+        let rig = Rig::on(texref::context(0)?)?;
+        let (own, mut array) = (rig.ctx.per_thread_stream(), rig.array(0)?);
+        let write = || {
+            let mut home = Lane::new(rig.ctx.per_thread_stream())?;
+            rig.hold(&home)?;
+            launch!(home.stream, rig.kernels.store_function(), &mut home.out, &7).map(|()| home.out)
+        };
+        from_another_thread(write, |slice| {
+            array.copy_from(&own, &slice)?;
+            array.to_vec(&own).map(|found| assert_eq!(found, [7]))
+        })
+    });
+}
+
+#[test]
+fn such_a_slice_keeps_texrefs_order_when_the_last_stream_is_dropped() {
+    in_own_process(|| {
+        let rig = Rig::on(texref::context(0)?)?;
+        let (own, source, mut target) = (rig.ctx.per_thread_stream(), rig.array(7)?, rig.array(0)?);
+        let write = || {
+            let (_unrelated, mut home) = (rig.ctx.new_stream()?, Lane::new(rig.ctx.per_thread_stream())?);
+            rig.hold(&home)?;
+            source.copy_to(&home.stream, &mut home.out).map(|()| home.out)
+        };
+        from_another_thread(write, |slice| {
+            target.copy_from(&own, &slice)?;
+            target.to_vec(&own).map(|found| assert_eq!(found, [7]))
+        })
+    });
+}
+
+#[test]
+fn a_writer_of_such_a_slice_waits_for_readers_that_raced_each_other() -> Result<()> {
+    let rig = Rig::new()?;
+    let (quick, slow, source) = (rig.lane()?, rig.lane()?, rig.array(9)?);
+    // The slow read is queued before each of the quick one's driver calls in turn.
+    for moment in 0.. {
+        let (mut early, mut late) = (rig.array(0)?, rig.array(0)?);
+        let mut slice = rig.ctx.per_thread_stream().clone_htod(&[7])?;
+        rig.ctx.synchronize()?;
+        rig.hold(&slow)?;
+        let (mut calls, mut target) = (0, Some(&mut late));
+        thread::scope(|scope| {
+            let (slice, slow) = (&slice, &slow.stream);
+            let race = |_| {
+                calls += 1;
+                let target = target.take_if(|_| calls > moment)?;
+                let (finished, has_finished) = mpsc::channel();
+                scope.spawn(move || finished.send(target.copy_from(slow, slice).unwrap()));
+                // It may be waiting for a lock that this thread holds.
+                let _ = has_finished.recv_timeout(Duration::from_millis(100));
+                None
+            };
+            intercept(race, || early.copy_from(&quick.stream, slice))
+        })?;
+        if calls <= moment {
+            break;
+        }
+        source.copy_to(&quick.stream, &mut slice)?;
+        assert_eq!(late.to_vec(&slow.stream)?, [7], "before call {moment} of {calls}");
+    }
+    Ok(())
 }
 
 #[test]
