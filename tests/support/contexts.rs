@@ -47,5 +47,10 @@ pub fn second_context() -> Arc<CudaContext> {
         .result()
         .unwrap();
     // SAFETY: the context is alive, and cudarc now owns it.
-    unsafe { CudaContext::from_raw_context(0, device, context) }.unwrap()
+    let context = unsafe { CudaContext::from_raw_context(0, device, context) }.unwrap();
+    if std::env::var_os("TEXREF_SANITIZER").is_some() {
+        // Tests let it end with its pool, which a leak check would report.
+        texref::set_pool_limit(&context, 0).unwrap();
+    }
+    context
 }

@@ -14,7 +14,8 @@ use crate::sys::event::EventPool;
 /// Sets how many bytes of dropped storage texref may keep in `context`. The default is 1/32 of the device's memory.
 ///
 /// The driver frees memory only when the device is idle, and stalls every thread until then. So a drop leaves the
-/// memory in a pool, for the next storage of that type and extent. A drop that finds the pool full frees its older
+/// memory in a pool, for the next storage of that type and extent. A drop that finds the pool full, with that many
+/// bytes or 1,024 allocations, frees its older
 /// half, and one that is larger than the limit frees its own memory. Both wait, as does this call if it frees any.
 ///
 /// texref empties the pool before it reports [`Error::OutOfMemory`](crate::Error::OutOfMemory). If another library

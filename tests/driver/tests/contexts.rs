@@ -99,7 +99,7 @@ fn contexts_made_and_dropped_in_a_loop_are_freed() -> Result<()> {
         let (watch, mut lane) = (Arc::downgrade(&there.ctx), there.lane()?);
         let (mut array, slice) = (Array::zeros(&lane.stream, [1, 1])?, lane.stream.clone_htod(&[value])?);
         array.copy_from(&lane.stream, &slice)?;
-        // This leaves a retired object behind, which the next context must not touch.
+        // This leaves an idle object behind, which the next context must not touch.
         typed!(there.kernels, read_buffer(&lane.stream, &slice, &mut lane.out))?;
         assert_eq!((lane.result()?, array.to_vec(&lane.stream)?), (value, vec![value]));
         drop((there, lane, array, slice));

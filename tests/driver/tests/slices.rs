@@ -94,14 +94,32 @@ fn a_copy_into_a_slice_is_seen_on_the_slices_stream() -> Result<()> {
 }
 
 #[test]
+fn a_slice_from_another_threads_own_stream_is_waited_for() -> Result<()> {
+    let rig = Rig::untracked()?;
+    let (mut reader, mut through) = (Lane::new(rig.ctx.per_thread_stream())?, rig.array(0)?);
+    let write = || {
+        let mut home = Lane::new(rig.ctx.per_thread_stream())?;
+        rig.hold(&home)?;
+        launch!(home.stream, rig.kernels.store_function(), &mut home.out, &7)?;
+        Ok(home.out)
+    };
+    from_another_thread(write, |slice| {
+        read(&rig, 0, &mut reader, &slice, &mut through)?;
+        assert_eq!(reader.result()?, 7);
+        Ok(())
+    })
+}
+
+#[test]
 fn a_slice_of_the_per_thread_stream_carries_texrefs_order_to_another_thread() {
     // In this process cudarc makes no stream, and so orders nothing itself.
     in_own_process(|| {
         let rig = Rig::on(texref::context(0)?)?;
-        let (mut reader, mut through) = (Lane::new(rig.ctx.per_thread_stream())?, rig.array(0)?);
+        let shared = &rig.ctx.per_thread_stream();
+        let (mut reader, mut through) = (Lane::new(shared.clone())?, rig.array(0)?);
         for (way, value) in (0..4).zip(1..) {
             let write = || {
-                let mut home = Lane::new(rig.ctx.per_thread_stream())?;
+                let mut home = Lane::new(shared.clone())?;
                 rig.hold(&home)?;
                 typed!(rig.kernels, store(&home.stream, &mut home.out, value)).map(|()| home.out)
             };
@@ -158,7 +176,7 @@ fn such_a_slice_keeps_texrefs_order_when_the_last_stream_is_dropped() {
         let rig = Rig::on(texref::context(0)?)?;
         let (own, source, mut target) = (rig.ctx.per_thread_stream(), rig.array(7)?, rig.array(0)?);
         let write = || {
-            let (_unrelated, mut home) = (rig.ctx.new_stream()?, Lane::new(rig.ctx.per_thread_stream())?);
+            let (_unrelated, mut home) = (rig.ctx.new_stream()?, Lane::new(own.clone())?);
             rig.hold(&home)?;
             source.copy_to(&home.stream, &mut home.out).map(|()| home.out)
         };

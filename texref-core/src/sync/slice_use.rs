@@ -1,6 +1,6 @@
 //! A use of cudarc's memory on a stream.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use cudarc::driver::sys::{CUdeviceptr, CUevent};
 use cudarc::driver::{CudaContext, CudaStream};
@@ -11,44 +11,74 @@ use super::stream::Stream;
 use crate::error::{Error, Result};
 use crate::plan::sampler_state::{Resource, SamplerState};
 use crate::sys::event::Event;
+use crate::sys::lock::lock;
 use crate::sys::slice::{Settled, SliceBorrow};
 use crate::sys::stream::{self, StreamKind};
 
 /// A use of one of cudarc's slices. It takes part in cudarc's own ordering. That may be switched off, and the slice is
 /// freed on its own stream, so the use also joins that stream before and after.
 ///
-/// If that is the per-thread stream, it means this thread's, as it does to cudarc. While cudarc orders nothing, the
-/// slice's event for readers orders texref's uses on different threads.
+/// A per-thread stream could be any thread's, so the legacy stream, which is ordered with them all, stands for it. That
+/// holds up every thread. So it is taken for this thread's where cudarc orders the slice itself, or where the program
+/// names the very stream that it allocated on, as cudarc's own launches then rely on that too.
 pub struct SliceUse<'a> {
     memory: Settled,
     bytes: usize,
     writes: bool,
-    /// Whether each use waits for `memory`'s event, and records it.
-    passes_threads: bool,
-    home: &'a Arc<CudaStream>,
+    home: Home<'a>,
+    /// The slice's event for readers, if it is to order texref's uses of any kind across threads.
+    across_threads: Option<CUevent>,
     stream: Stream<'a>,
     object: Option<SliceObject>,
+}
+
+/// The stream that a slice was allocated on.
+#[derive(Clone, Copy)]
+struct Home<'a> {
+    stream: &'a Arc<CudaStream>,
+    is_any_threads: bool,
+}
+
+impl Home<'_> {
+    #[inline]
+    fn is(self, stream: Stream<'_>) -> bool {
+        !self.is_any_threads && stream.is_same(self.stream)
+    }
+
+    /// Runs `join` on it, unless it is `stream`.
+    #[inline]
+    fn join(self, stream: Stream<'_>, join: impl FnOnce(Stream<'_>) -> Result<()>) -> Result<()> {
+        match self.is_any_threads {
+            true => join(Stream::new(&self.stream.context().default_stream())?),
+            false if self.is(stream) => Ok(()),
+            false => join(Stream::new(self.stream)?),
+        }
+    }
 }
 
 impl<'a> SliceUse<'a> {
     #[inline]
     pub(crate) fn new<'memory: 'a>(stream: Stream<'a>, range: SliceBorrow<'memory>) -> Result<Self> {
-        let home = range.memory().home();
-        with_home(stream, home, |home| stream.join(home))?;
-        let passes_threads = stream::kind(home) == StreamKind::PerThread
-            && !home.context().is_managing_stream_synchronization();
-        let range = if passes_threads { range.into_shared() } else { range };
-        let (bytes, writes) = (range.memory().bytes(), matches!(range, SliceBorrow::Exclusive(_)));
-        let (memory, home) = range.settle(stream.cuda());
-        // cudarc skips its waits while it holds an earlier error.
-        stream.context().check_err()?;
-        if passes_threads && !memory.event.is_null() {
+        let (slice, writes) = (range.memory(), matches!(range, SliceBorrow::Exclusive(_)));
+        let (bytes, is_per_thread) = (slice.bytes(), stream::kind(slice.home()) == StreamKind::PerThread);
+        let is_any_threads = is_per_thread
+            && !Arc::ptr_eq(slice.home(), stream.cuda())
+            && !slice.home().context().is_managing_stream_synchronization();
+        Home { stream: slice.home(), is_any_threads }.join(stream, |home| stream.join(home))?;
+        let across_threads =
+            (is_per_thread && !is_any_threads).then(|| slice.settle_read(stream.cuda()).event);
+        let across_threads = across_threads.filter(|event| !event.is_null());
+        if let Some(event) = across_threads {
             // SAFETY: the borrowed slice owns the event.
-            unsafe { follow_readers(stream, memory.event) }?;
+            unsafe { follow_readers(stream, event) }?;
             // If another thread is capturing a read of the slice, that has drawn in this stream.
             Stream::new(stream.cuda())?;
         }
-        Ok(Self { memory, bytes, writes, passes_threads, home, stream, object: None })
+        let (memory, home) = range.settle(stream.cuda());
+        // cudarc skips its waits while it holds an earlier error.
+        stream.context().check_err()?;
+        let home = Home { stream: home, is_any_threads };
+        Ok(Self { memory, bytes, writes, home, across_threads, stream, object: None })
     }
 
     #[inline]
@@ -69,7 +99,7 @@ impl<'a> SliceUse<'a> {
     /// The slice's own context.
     #[inline]
     pub(crate) fn context(&self) -> &'a Arc<CudaContext> {
-        self.home.context()
+        self.home.stream.context()
     }
 
     /// The handle of a texture object over the slice, which lives until the work queued under this use is done.
@@ -104,24 +134,27 @@ impl<'a> SliceUse<'a> {
         }
     }
 
-    /// The event that later uses wait for, if any do.
+    /// The slice's events that later uses wait for: the one for a writer, and the one for readers.
     #[inline]
-    fn awaited_event(&self) -> Option<CUevent> {
-        let is_awaited = self.passes_threads || self.context().is_managing_stream_synchronization();
-        Some(self.memory.event).filter(|event| is_awaited && !event.is_null())
+    fn awaited_events(&self) -> [Option<CUevent>; 2] {
+        let is_managed = self.context().is_managing_stream_synchronization();
+        match Some(self.memory.event).filter(|event| is_managed && !event.is_null()) {
+            own if self.writes => [own, self.across_threads],
+            own => [None, own.or(self.across_threads)],
+        }
     }
 
     fn precede_later_uses(&self, stream: Stream<'_>) -> Result<()> {
-        with_home(stream, self.home, |home| home.join(stream))?;
-        let Some(event) = self.awaited_event() else { return Ok(()) };
+        self.home.join(stream, |home| home.join(stream))?;
+        let events @ [writer, readers] = self.awaited_events();
+        if events == [None; 2] {
+            return Ok(());
+        }
         stream.continued_in(self.context(), |stream| {
-            if !self.writes {
-                // cudarc has one event for all readers, which must go on standing for the one before.
-                // SAFETY: the borrowed slice owns the event.
-                unsafe { follow_readers(stream, event) }?;
-            }
+            // SAFETY: the borrowed slice owns the event.
+            writer.map_or(Ok(()), |event| unsafe { stream::record(stream.cuda(), event) })?;
             // SAFETY: as above.
-            unsafe { stream::record(stream.cuda(), event) }
+            readers.map_or(Ok(()), |event| unsafe { join_readers(stream, event) })
         })
     }
 }
@@ -131,7 +164,7 @@ impl Drop for SliceUse<'_> {
         if let Some(object) = self.object.take() {
             object.give_back(self.stream, None);
         }
-        if (self.awaited_event().is_some() || !self.stream.is_same(self.home))
+        if (self.awaited_events() != [None; 2] || !self.home.is(self.stream))
             && let Ok(stream) = Stream::new(self.stream.cuda())
             && self.precede_later_uses(stream).is_err()
         {
@@ -155,12 +188,18 @@ unsafe fn follow_readers(stream: Stream<'_>, event: CUevent) -> Result<()> {
     }
 }
 
-/// Runs `join` on a slice's own stream, unless that is `stream`.
+/// Moves cudarc's one event for all readers behind `stream`'s work, so that it still stands for those before.
+///
+/// # Safety
+///
+/// The event is alive.
 #[inline]
-fn with_home(
-    stream: Stream<'_>,
-    home: &Arc<CudaStream>,
-    join: impl FnOnce(Stream<'_>) -> Result<()>,
-) -> Result<()> {
-    if stream.is_same(home) { Ok(()) } else { join(Stream::new(home)?) }
+unsafe fn join_readers(stream: Stream<'_>, event: CUevent) -> Result<()> {
+    // A reader on another thread that came between the two calls would be lost.
+    static TURNS: [Mutex<()>; 61] = [const { Mutex::new(()) }; 61];
+    let _turn = lock(&TURNS[event.addr() % TURNS.len()]);
+    // SAFETY: the caller vouches for the event.
+    unsafe { follow_readers(stream, event) }?;
+    // SAFETY: as above.
+    unsafe { stream::record(stream.cuda(), event) }
 }

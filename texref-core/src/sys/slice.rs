@@ -89,13 +89,6 @@ impl<'a> SliceBorrow<'a> {
         }
     }
 
-    pub(crate) fn into_shared(self) -> Self {
-        match self {
-            Self::Exclusive(memory) => Self::Shared(memory),
-            shared => shared,
-        }
-    }
-
     /// Also returns the home stream, whose borrow keeps the memory's.
     #[inline]
     pub(crate) fn settle(self, stream: &CudaStream) -> (Settled, &'a Arc<CudaStream>) {

@@ -20,7 +20,8 @@ impl<T, S, U> CudaArray<T, S, U> {
     ///
     /// # Errors
     ///
-    /// [`Error::ForeignArray`] if its texel type, shape or usage is not `T`, `S` and `U`, and [`Error::SparseArray`].
+    /// [`Error::ForeignArray`](crate::Error::ForeignArray) if its texel type, shape or usage is not `T`, `S` and `U`, and
+    /// [`Error::SparseArray`](crate::Error::SparseArray).
     ///
     /// # Safety
     ///

@@ -17,8 +17,9 @@ const LINEAR: u32 = 5;
 const RGB: u32 = 6;
 const CONSTANT: u32 = 7;
 const SCATTERED: u32 = 8;
-/// A block's threads along a row, unless the box is too low for the rest, and across slices if there are
-/// that many. Arrays are laid out in small tiles, and a warp that writes whole ones is half again as fast as one that writes a long row.
+/// A block's threads along a row, unless the box is too low for the rest, and across slices if there are that
+/// many. Arrays are laid out in small tiles, and a warp that writes whole ones is half again as fast as one that
+/// writes a long row.
 const BLOCK_TO_ARRAY: [usize; 2] = [8, 1];
 const BLOCK_TO_ROWS: [usize; 2] = [32, 1];
 /// A scattered source's neighbours may lie along any axis.

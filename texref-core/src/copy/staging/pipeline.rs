@@ -14,6 +14,9 @@ use crate::sync::stream::Stream;
 use crate::sys::event::Event;
 use crate::sys::patience::Patience;
 
+/// Only a copy of one small part would have more.
+const MAX_CELLS: usize = 256;
+
 pub(super) fn run(
     Stager { workers, pages, .. }: &mut Stager,
     direction: Direction,
@@ -23,7 +26,8 @@ pub(super) fn run(
 ) -> Result<()> {
     let (pages, box_of) = (&*pages, |run: Range<usize>| device.part(parts.joined(run)));
     let cell_bytes = box_of(0..1).bytes();
-    let mut ring = Ring::new(direction, parts.count(), parts.adjoining(), RING_BYTES / cell_bytes);
+    let cells = (RING_BYTES / cell_bytes).min(MAX_CELLS);
+    let mut ring = Ring::new(direction, parts.count(), parts.adjoining(), cells);
     let mut bus = Bus { stream: device.stream(), in_transit: VecDeque::new(), is_idle: false };
     workers.scope(|tasks| {
         // Whether a worker has finished a task since the caller last did one.

@@ -48,7 +48,7 @@ impl<'a, T> Region<'a, T> {
         run::copy(stream, Direction::Download, target.side_mut()?, Layout::Texels, self.area)
     }
 
-    /// Copies these texels without their alpha, as [`Texels::copy_to_rgb`](super::Texels::copy_to_rgb) does.
+    /// Copies these texels without their alpha, as [`Texels::copy_to_rgb`](crate::Texels::copy_to_rgb) does.
     pub fn copy_to_rgb<P: RgbElement<T::Scalar>>(
         &self,
         stream: &Arc<CudaStream>,
@@ -60,7 +60,7 @@ impl<'a, T> Region<'a, T> {
         run::copy(stream, Direction::Download, target.side_mut()?, rgb_layout::<T>(), self.area)
     }
 
-    /// Queues a download of these texels, as [`Texels::copy_to_async`](super::Texels::copy_to_async) does.
+    /// Queues a download of these texels, as [`Texels::copy_to_async`](crate::Texels::copy_to_async) does.
     pub fn copy_to_async(&self, stream: &Arc<CudaStream>, target: PinnedBuffer<T>) -> Result<Transfer<T>> {
         Transfer::start(stream, Direction::Download, target, self.area)
     }
@@ -92,7 +92,7 @@ impl<'a, T> RegionMut<'a, T> {
         run::copy(stream, Direction::Upload, source.side()?, Layout::Texels, self.area)
     }
 
-    /// Overwrites these texels from RGB pixels, as [`Texels::copy_from_rgb`](super::Texels::copy_from_rgb) does.
+    /// Overwrites these texels from RGB pixels, as [`Texels::copy_from_rgb`](crate::Texels::copy_from_rgb) does.
     pub fn copy_from_rgb<P: RgbElement<T::Scalar>>(
         &mut self,
         stream: &Arc<CudaStream>,
@@ -104,7 +104,7 @@ impl<'a, T> RegionMut<'a, T> {
         run::copy(stream, Direction::Upload, source.side()?, rgb_layout::<T>(), self.area)
     }
 
-    /// Queues an upload of these texels, as [`Texels::copy_from_async`](super::Texels::copy_from_async) does.
+    /// Queues an upload of these texels, as [`Texels::copy_from_async`](crate::Texels::copy_from_async) does.
     pub fn copy_from_async(
         &mut self,
         stream: &Arc<CudaStream>,

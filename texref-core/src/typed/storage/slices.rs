@@ -97,7 +97,7 @@ pub trait DeviceSliceExt<T>: AnySlice + Sized {
     /// Views the slice as an image whose rows are `pitch` apart. The last row needs no padding.
     ///
     /// A texture over it also needs the device's alignments, usually 512 bytes for the first texel and 32 for
-    /// the pitch. [`CudaPitched::from_slice`](super::CudaPitched::from_slice) copies an image that lacks them.
+    /// the pitch. [`CudaPitched::from_slice`](crate::CudaPitched::from_slice) copies an image that lacks them.
     fn as_pitched(&self, extent: [usize; 2], pitch: Pitch) -> Result<PitchedView<'_, T>>
     where
         T: Texel,

@@ -27,15 +27,14 @@ use texref_types::*;
 
 /// The texels of an array, of one mip level, or of pitched memory.
 ///
-/// [`CudaArray`](super::CudaArray) and [`CudaPitched`](super::CudaPitched) dereference to it, as `Vec` does to a
+/// [`CudaArray`](crate::CudaArray) and [`CudaPitched`](crate::CudaPitched) dereference to it, as `Vec` does to a
 /// slice. Like a slice it is unsized, so that a level cannot be moved out of its chain.
 ///
 /// # Copies
 ///
 /// A copy is ordered after earlier conflicting uses of both sides, on whatever stream, and before later ones. It
-/// is finished with host memory when it returns. Between two device sides it is only queued, once texref's kernel is loaded
-/// and tried, and they may be of
-/// different contexts.
+/// is finished with host memory when it returns. Between two device sides, which may be of different contexts, it is
+/// only queued, once texref's kernel is loaded and tried.
 ///
 /// ```no_run
 /// # use texref_core::*;

@@ -14,7 +14,7 @@ use crate::view::storage::ErasedStorage;
 use texref_types::DeviceHandle;
 
 /// The address of a [`CudaPitched`](crate::CudaPitched) as a kernel argument, which borrows it for one stream. Pass its
-/// [`pitch`](Self::pitch) beside it, and launch it as a [`TextureObject`](super::TextureObject) is.
+/// [`pitch`](Self::pitch) beside it, and launch it as a [`TextureObject`](crate::TextureObject) is.
 ///
 /// It fits a `&[T]` parameter of `kernels!`, and if it `WRITES`, a `&mut [T]`. In cudarc's launch it also fits a
 /// `texref::Pitched`, which needs no pitch beside it.

@@ -93,7 +93,7 @@ impl fmt::Debug for SurfaceRef {
 }
 
 /// A bound surface reference, which borrows the reference and the array exclusively, for one stream. It has the
-/// getter of [`SurfaceRef`], and is launched as a [`TextureBinding`](super::TextureBinding) is.
+/// getter of [`SurfaceRef`], and is launched as a [`TextureBinding`](crate::TextureBinding) is.
 #[must_use = "pass the binding to the launch, or nothing keeps its storage alive"]
 #[derive(Debug)]
 pub struct SurfaceBinding<'a> {

@@ -240,7 +240,7 @@ impl<Origin> fmt::Debug for TextureRef<Origin> {
 /// [`TextureRef`].
 ///
 /// Pass it to the launch with `.arg(&binding)`. That pushes no parameter, but holds the borrows until the launch is
-/// queued. Launch it as a [`TextureObject`](super::TextureObject) is.
+/// queued. Launch it as a [`TextureObject`](crate::TextureObject) is.
 #[must_use = "pass the binding to the launch, or nothing keeps its storage alive"]
 pub struct TextureBinding<'a, Origin = InModule, Guard = NoGuard> {
     reference: &'a TextureRef<Origin>,
