@@ -5,6 +5,8 @@ use std::thread;
 
 use texref::prelude::*;
 
+use crate::isolation::is_sanitized;
+
 /// Keeps other tests off the GPU until this one's thread ends, because their calls would break its captures.
 pub fn take_turn() {
     static GPU: Mutex<()> = Mutex::new(());
@@ -48,7 +50,7 @@ pub fn second_context() -> Arc<CudaContext> {
         .unwrap();
     // SAFETY: the context is alive, and cudarc now owns it.
     let context = unsafe { CudaContext::from_raw_context(0, device, context) }.unwrap();
-    if std::env::var_os("TEXREF_SANITIZER").is_some() {
+    if is_sanitized() {
         // Tests let it end with its pool, which a leak check would report.
         texref::set_pool_limit(&context, 0).unwrap();
     }

@@ -17,7 +17,7 @@ pub fn this_test_again() -> Command {
 }
 
 /// Runs the calling test again in a new process, there with `body`, and asserts that it ends cleanly.
-pub fn in_own_process(body: fn() -> texref::Result<()>) {
+pub fn in_own_process(body: impl FnOnce() -> texref::Result<()>) {
     if env::var_os("TEXREF_CHILD").is_some() {
         body().unwrap();
         return println!("reached the end");
@@ -27,4 +27,9 @@ pub fn in_own_process(body: fn() -> texref::Result<()>) {
         output.status.success() && String::from_utf8_lossy(&output.stdout).contains("reached the end"),
         "{output:?}"
     );
+}
+
+/// Whether the tests run under compute-sanitizer, which is slow, and runs one kernel at a time.
+pub fn is_sanitized() -> bool {
+    env::var_os("TEXREF_SANITIZER").is_some()
 }

@@ -6,14 +6,11 @@
 use std::sync::Arc;
 use std::thread;
 
+use test_support::is_sanitized;
 use texref::Result;
 use texref::prelude::*;
 
 use crate::rig::*;
-
-fn is_sanitized() -> bool {
-    std::env::var_os("TEXREF_SANITIZER").is_some()
-}
 
 fn rounds(full: usize) -> usize {
     if is_sanitized() || !driver_double::is_real() { full / 100 } else { full }

@@ -6,7 +6,7 @@ use texref::prelude::*;
 use texref::{Error, Result, release_caches, set_pool_limit};
 
 use crate::rig::*;
-use test_support::{in_own_process, second_context};
+use test_support::{in_own_process, is_sanitized, second_context};
 
 fn allocates(calls: &[&str]) -> usize {
     let names = ["cuArray3DCreate_v2", "cuMipmappedArrayCreate", "cuMemAllocPitch_v2", "cuMemAlloc_v2"];
@@ -51,7 +51,7 @@ fn memory_in_use_goes_only_to_its_own_stream_and_is_written_after_that_use() -> 
         drop(array);
         let (elsewhere, calls) = record(|| Array::zeros(&other.stream, [1, 1]));
         assert_eq!((allocates(&calls), elsewhere.as_ref().unwrap().to_vec(&other.stream)?), (1, vec![0]));
-        assert!(!lane.is_idle(), "{way:?}");
+        assert!(!lane.is_idle() || is_sanitized(), "{way:?}");
         let (successor, calls) = record(|| Array::zeros(&lane.stream, [1, 1]));
         assert_eq!((allocates(&calls), successor?.to_vec(&other.stream)?), (0, vec![0]));
         assert_eq!(lane.result()?, 7, "{way:?}");
@@ -150,6 +150,7 @@ fn the_pool_keeps_to_its_limit_whatever_the_shapes() {
 fn a_lack_of_memory_empties_every_pool_on_the_device_before_it_is_reported() -> Result<()> {
     let (rig, second) = (Rig::new()?, second_context());
     let stream = &rig.ctx.default_stream();
+    set_pool_limit(&second, 1 << 20)?;
     for refusals in [1, 2] {
         release_caches(&rig.ctx)?;
         drop((rig.array(1)?, Array::from_slice(&second.default_stream(), [1, 1], &[1])?));
@@ -176,7 +177,7 @@ fn the_first_large_fill_of_a_texel_type_waits_for_no_stream() {
         let (lane, _loaded) = (rig.lane()?, Array::zeros(&rig.ctx.default_stream(), [1, 1])?);
         typed!(rig.kernels, hold(&lane.stream, 1000))?;
         let array = CudaArray::<u16, D2>::zeros(&lane.stream, [1024, 1024])?;
-        assert!(!lane.is_idle());
+        assert!(!lane.is_idle() || is_sanitized());
         assert!(array.to_vec(&lane.stream)?.iter().all(|&texel| texel == 0));
         Ok(())
     });

@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use test_support::{blocks, gpu};
+use test_support::{blocks, gpu, in_own_process};
 use texref::Result;
 use texref::cudarc::driver::sys;
 use texref::prelude::*;
@@ -236,4 +236,13 @@ pub fn from_another_thread<T: Send>(
         });
         check(take.recv().unwrap()?)
     })
+}
+
+/// Runs `body` in a new process, in a context in which cudarc has made no stream, and so orders nothing itself.
+pub fn in_single_stream_mode(body: fn(&Rig) -> Result<()>) {
+    in_own_process(|| {
+        let rig = Rig::on(texref::context(0)?)?;
+        body(&rig)?;
+        texref::release_caches(&rig.ctx)
+    });
 }

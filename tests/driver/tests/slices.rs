@@ -9,7 +9,7 @@ use texref::prelude::*;
 
 use crate::rig::*;
 use driver_double::{intercept, record};
-use test_support::{begin_capture, end_capture, in_own_process};
+use test_support::{begin_capture, end_capture, is_sanitized};
 
 const SLICE_WAYS: usize = 5;
 
@@ -112,9 +112,7 @@ fn a_slice_from_another_threads_own_stream_is_waited_for() -> Result<()> {
 
 #[test]
 fn a_slice_of_the_per_thread_stream_carries_texrefs_order_to_another_thread() {
-    // In this process cudarc makes no stream, and so orders nothing itself.
-    in_own_process(|| {
-        let rig = Rig::on(texref::context(0)?)?;
+    in_single_stream_mode(|rig| {
         let shared = &rig.ctx.per_thread_stream();
         let (mut reader, mut through) = (Lane::new(shared.clone())?, rig.array(0)?);
         for (way, value) in (0..4).zip(1..) {
@@ -124,7 +122,7 @@ fn a_slice_of_the_per_thread_stream_carries_texrefs_order_to_another_thread() {
                 typed!(rig.kernels, store(&home.stream, &mut home.out, value)).map(|()| home.out)
             };
             from_another_thread(write, |slice| {
-                read(&rig, way, &mut reader, &slice, &mut through)?;
+                read(rig, way, &mut reader, &slice, &mut through)?;
                 reader.result().map(|found| assert_eq!(found, value))
             })?;
         }
@@ -135,8 +133,7 @@ fn a_slice_of_the_per_thread_stream_carries_texrefs_order_to_another_thread() {
 
 #[test]
 fn such_a_slice_is_not_freed_under_another_threads_reader() {
-    in_own_process(|| {
-        let rig = Rig::on(texref::context(0)?)?;
+    in_single_stream_mode(|rig| {
         let (own, mut array) = (rig.ctx.per_thread_stream(), rig.array(0)?);
         let slice = own.clone_htod(&[7])?;
         own.synchronize()?;
@@ -155,8 +152,7 @@ fn such_a_slice_is_not_freed_under_another_threads_reader() {
 
 #[test]
 fn such_a_slice_carries_cudarcs_write_to_texref_on_another_thread() {
-    in_own_process(|| {
-        let rig = Rig::on(texref::context(0)?)?;
+    in_single_stream_mode(|rig| {
         let (own, mut array) = (rig.ctx.per_thread_stream(), rig.array(0)?);
         let write = || {
             let mut home = Lane::new(rig.ctx.per_thread_stream())?;
@@ -172,8 +168,7 @@ fn such_a_slice_carries_cudarcs_write_to_texref_on_another_thread() {
 
 #[test]
 fn such_a_slice_keeps_texrefs_order_when_the_last_stream_is_dropped() {
-    in_own_process(|| {
-        let rig = Rig::on(texref::context(0)?)?;
+    in_single_stream_mode(|rig| {
         let (own, source, mut target) = (rig.ctx.per_thread_stream(), rig.array(7)?, rig.array(0)?);
         let write = || {
             let (_unrelated, mut home) = (rig.ctx.new_stream()?, Lane::new(own.clone())?);
@@ -247,15 +242,14 @@ fn a_launch_into_such_a_slice_does_not_wait_for_other_threads() -> Result<()> {
     from_another_thread(hold, |held| {
         rig.read(Way::TypedObject, &mut own, &array)?;
         assert_eq!(own.result()?, 7);
-        assert!(!held.is_complete());
+        assert!(!held.is_complete() || is_sanitized());
         Ok(())
     })
 }
 
 #[test]
 fn a_slice_that_cudarc_read_in_an_ended_capture_is_still_usable() {
-    in_own_process(|| {
-        let rig = Rig::on(texref::context(0)?)?;
+    in_single_stream_mode(|rig| {
         let (mut own, array) = (Lane::new(rig.ctx.per_thread_stream())?, rig.array(7)?);
         let mut copy = own.stream.alloc_zeros::<i32>(1)?;
         begin_capture(&own.stream)?;

@@ -48,7 +48,7 @@ impl<'a> StorageUse<'a> {
     pub fn leave_open(self) {
         let this = ManuallyDrop::new(self);
         if !this.is_open {
-            this.add(this.stream, &Pending::Open(RetainedStream::new(this.stream)));
+            this.add(this.stream, || Pending::Open(RetainedStream::new(this.stream)));
         }
     }
 
@@ -64,20 +64,20 @@ impl<'a> StorageUse<'a> {
     pub fn end_at(self, event: &Event) {
         if self.stream.is_in(&self.allocation.context.cuda) {
             let this = ManuallyDrop::new(self);
-            this.add(this.stream, &Pending::Until(event.clone()));
+            this.add(this.stream, || Pending::Until(event.clone()));
         }
     }
 
     fn add_finished(&self) {
         if self.access == Access::Write {
-            self.add(self.stream, &Pending::Done);
+            self.add(self.stream, || Pending::Done);
         }
     }
 
     #[inline]
-    fn add(&self, stream: Stream<'_>, pending: &Pending) {
+    fn add(&self, stream: Stream<'_>, pending: impl Fn() -> Pending) {
         for uses in &mut lock(&self.allocation.uses)[self.allocation.levels(self.part)] {
-            uses.add(&stream, self.access, pending.clone());
+            uses.add(&stream, self.access, pending());
         }
     }
 }
@@ -86,7 +86,8 @@ impl Drop for StorageUse<'_> {
     fn drop(&mut self) {
         // An event of another context could end with that context, before the storage does.
         let ended = self.stream.continued_in(&self.allocation.context.cuda, |stream| {
-            self.add(stream, &pending_on(stream, &self.allocation.context));
+            let pending = pending_on(stream, &self.allocation.context);
+            self.add(stream, || pending.clone());
             Ok(())
         });
         if ended.is_err() && Stream::new(self.stream.cuda()).and_then(Stream::synchronize).is_ok() {
