@@ -17,7 +17,7 @@ const SKIPPED: &str = "src/kernel";
 const OPEN: [&str; 3] = ["Plain", "DeclaredTexture", "DeclaredSurface"];
 /// Seals, and other traits that must stay out of reach.
 const UNEXPORTED: [&str; 7] =
-    ["Sealed", "Is", "FromTextureMacro", "FromSurfaceMacro", "MadeOf", "DeviceMemory", "DeviceMemoryMut"];
+    ["Sealed", "Is", "FromTextureMacro", "FromSurfaceMacro", "MadeOf", "AnySlice", "AnySliceMut"];
 
 /// Each trait's name, with arguments for its parameters.
 fn find_traits(path: &Path, found: &mut Vec<(String, String)>) {

@@ -199,7 +199,7 @@ fn a_writer_of_such_a_slice_waits_for_readers_that_raced_each_other() -> Result<
                 calls += 1;
                 let target = target.take_if(|_| calls > moment)?;
                 let (finished, has_finished) = mpsc::channel();
-                scope.spawn(move || finished.send(target.copy_from(slow, slice).unwrap()));
+                scope.spawn(move || target.copy_from(slow, slice).map(|()| finished.send(())).unwrap());
                 // It may be waiting for a lock that this thread holds.
                 let _ = has_finished.recv_timeout(Duration::from_millis(100));
                 None
