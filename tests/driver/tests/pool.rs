@@ -1,12 +1,12 @@
 //! Dropped storage leaves its memory in a pool, which neither waits nor lets one array's texels into another.
 
 use driver_double::{intercept, record};
+use test_support::{in_own_process, is_sanitized, second_context};
 use texref::cudarc::driver::sys::CUresult;
 use texref::prelude::*;
 use texref::{Error, Result, release_caches, set_pool_limit};
 
 use crate::rig::*;
-use test_support::{in_own_process, is_sanitized, second_context};
 
 fn allocates(calls: &[&str]) -> usize {
     let names = ["cuArray3DCreate_v2", "cuMipmappedArrayCreate", "cuMemAllocPitch_v2", "cuMemAlloc_v2"];

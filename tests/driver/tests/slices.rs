@@ -4,12 +4,12 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use driver_double::{intercept, record};
+use test_support::{begin_capture, end_capture, is_sanitized};
 use texref::Result;
 use texref::prelude::*;
 
 use crate::rig::*;
-use driver_double::{intercept, record};
-use test_support::{begin_capture, end_capture, is_sanitized};
 
 const SLICE_WAYS: usize = 5;
 

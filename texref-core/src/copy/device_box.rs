@@ -2,6 +2,7 @@
 
 use cudarc::driver::CudaContext;
 use cudarc::driver::sys::CUdeviceptr;
+use texref_types::Size;
 
 use crate::error::Result;
 use crate::memory::allocation::Allocation;
@@ -14,7 +15,6 @@ use crate::plan::split::SubBox;
 use crate::plan::uses::Access;
 use crate::sync::slice_use::SliceUse;
 use crate::sync::stream::Stream;
-use texref_types::Size;
 
 /// A box that lies inside device memory. It borrows a use of that memory, which outlasts the work that is queued
 /// for it on that use's stream. Users' mistakes are refused earlier, so a box that does not fit is a panic.

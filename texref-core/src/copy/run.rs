@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
+use texref_types::Size;
 
 use super::device_box::DeviceBox;
 use super::host_bytes::HostBytes;
@@ -21,7 +22,6 @@ use crate::plan::uses::Access;
 use crate::sync::slice_use::SliceUse;
 use crate::sync::stream::Stream;
 use crate::sys::slice::SliceBorrow;
-use texref_types::Size;
 
 /// One side of a copy, with its texel type erased.
 #[doc(hidden)]
@@ -142,7 +142,7 @@ pub(crate) fn gather(
     scalars: &crate::plan::scattered::Scattered,
     area: Area<'_>,
 ) -> Result<bool> {
-    assert_eq!(bytes.len(), area.bytes());
+    strides(bytes.len(), None, Layout::Texels, area)?;
     in_context_of(stream, area, |stream| {
         let writing = begin(stream, area, Access::Write)?;
         let is_queued =

@@ -1,9 +1,9 @@
 //! Finds how the elements of a transposed or flipped `ndarray` lie, so that the device can put them in order.
 
 use ndarray::{ArrayRef, Dimension};
+use texref_types::{Plain, ShapeKind};
 
 use crate::plan::scattered::Scattered;
-use texref_types::{Plain, ShapeKind};
 
 /// The memory of an array that fills it in some other order than the standard one. Its axes are those of texels of
 /// that shape, and then any for their channels.

@@ -6,6 +6,9 @@ use std::ptr;
 use std::sync::Arc;
 
 use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
+use texref_types::Descriptor;
+use texref_types::DeviceHandle;
+use texref_types::rules::{SameShape, SameTexel};
 
 use super::launch::{Argument, Launch};
 use super::rules::SameObject;
@@ -25,9 +28,6 @@ use crate::typed::storage::traits::Storage;
 use crate::typed::view::object::{SurfaceObject, TextureObject};
 use crate::view::attach::{Attachment, same_context};
 use crate::view::storage::ErasedStorage;
-use texref_types::Descriptor;
-use texref_types::DeviceHandle;
-use texref_types::rules::{SameShape, SameTexel};
 
 impl<'a> Argument<'a> {
     /// Where the driver finds the parameter's bytes.

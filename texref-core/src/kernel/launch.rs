@@ -5,6 +5,7 @@ use std::ffi::c_void;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use cudarc::driver::{CudaFunction, CudaStream, LaunchConfig};
+use texref_types::DeviceHandle;
 
 use crate::error::{Error, Result};
 use crate::memory::storage_use::{MemoryUse, end_all};
@@ -15,7 +16,6 @@ use crate::sys::lock::lock;
 use crate::sys::module::{self, Function};
 use crate::typed::view::surface_ref::SurfaceRef;
 use crate::typed::view::texture_ref::TextureRef;
-use texref_types::DeviceHandle;
 
 /// How one parameter reaches its kernel.
 #[derive(Clone, Copy)]

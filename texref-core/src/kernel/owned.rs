@@ -1,5 +1,7 @@
 //! Owned textures, tables and untracked handles as the arguments of a launch.
 
+use texref_types::rules::{SameShape, SameTexel};
+
 use super::argument::{Input, Output, Readable, TableInput, Writable};
 use super::launch::{Argument, Launch};
 use super::rules::SameObject;
@@ -13,7 +15,6 @@ use crate::typed::owned::texture::OwnedTexture;
 use crate::typed::storage::traits::Storage;
 use crate::typed::untracked::Untracked;
 use crate::typed::view::object::{SurfaceObject, TextureObject};
-use texref_types::rules::{SameShape, SameTexel};
 
 #[diagnostic::do_not_recommend]
 impl<D: Texture, St: Storage, V, S, C, L, G> Input<D> for OwnedTexture<St, V, S, C, L, G>

@@ -1,5 +1,8 @@
 //! Pitched memory as the argument of a launch.
 
+use texref_types::DeviceHandle;
+use texref_types::ShapeKind;
+
 use super::argument::{PitchedInput, PitchedOutput, Readable, Writable};
 use super::launch::{Argument, Launch};
 use crate::error::Result;
@@ -13,8 +16,6 @@ use crate::typed::untracked::Untracked;
 use crate::typed::view::pointer::PitchedPointer;
 use crate::view::attach::Attachment;
 use crate::view::storage::StorageKind;
-use texref_types::DeviceHandle;
-use texref_types::ShapeKind;
 
 /// A kernel counts texels in an `int`.
 const LARGEST: [usize; 3] = [i32::MAX as usize; 3];

@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::{mem, ptr};
 
+use texref_types::{Format, ShapeKind, Size, Texel};
+
 use super::part::{ObjectKey, Objects, Part};
 use super::pool::{self, Reusable};
 use crate::error::Result;
@@ -20,7 +22,6 @@ use crate::sync::stream::Stream;
 use crate::sys::backing::Backing;
 use crate::sys::lock::lock;
 use crate::sys::object::Object;
-use texref_types::{Format, ShapeKind, Size, Texel};
 
 /// One array, mip chain or block of pitched memory. Its texels are unspecified until written.
 pub(crate) struct Allocation {

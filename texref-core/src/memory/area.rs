@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use texref_types::{Face, Size};
+
 use super::allocation::Allocation;
 use super::part::Part;
 use crate::error::{Error, Result};
 use crate::plan::region;
 use crate::plan::sampler_state::Resource;
-use texref_types::{Face, Size};
 
 /// A nonempty box inside one level. It counts stored elements, so to a copy a compressed block is one texel.
 #[derive(Clone, Copy)]
@@ -72,12 +73,6 @@ impl<'a> Area<'a> {
     #[inline]
     pub fn texel_bytes(&self) -> usize {
         self.allocation.format.size()
-    }
-
-    /// The bytes of its texels, packed.
-    #[inline]
-    pub fn bytes(&self) -> usize {
-        self.size.iter().product::<usize>() * self.texel_bytes()
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Arrays that other code made.
 
 use cudarc::driver::sys::{self, CUDA_ARRAY3D_DESCRIPTOR, CUarray};
+use texref_types::{Format, ShapeKind, UsageFlags};
 
 use super::allocation::{Allocation, LevelCopy};
 use super::pool::Reusable;
@@ -9,7 +10,6 @@ use crate::plan::extent::ArrayPlan;
 use crate::sync::context::Context;
 use crate::sys::backing::{self, Backing};
 use crate::sys::convert;
-use texref_types::{Format, ShapeKind, UsageFlags};
 
 impl Allocation {
     /// Uses `array` without owning it, if it has that format and shape, and at least that usage.

@@ -1,8 +1,9 @@
 //! Whether storage of a given size can exist.
 
+use texref_types::{Format, ShapeKind, Size, UsageFlags};
+
 use super::limits::Limits;
 use crate::error::{Error, Result};
-use texref_types::{Format, ShapeKind, Size, UsageFlags};
 
 /// An array or mip chain to be made.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,8 +84,9 @@ pub(crate) fn pitched(size: Size, limits: &Limits) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use texref_types::{Axis, Gather, LoadStore, ShapeKind::*, Texel, Usage};
+
+    use super::*;
 
     fn check(shape: ShapeKind, extent: &[usize], usage: UsageFlags, levels: Option<usize>) -> Result<()> {
         array(

@@ -1,9 +1,9 @@
 //! What a device allows.
 
 use cudarc::driver::sys::CUdevice_attribute::{self as Attribute, *};
+use texref_types::{Format, ShapeKind, Size};
 
 use crate::error::{Error, Result};
-use texref_types::{Format, ShapeKind, Size};
 
 /// A device's limits. Sizes are in texels, layers or faces; pitches and alignments in bytes.
 #[derive(Clone, Debug)]

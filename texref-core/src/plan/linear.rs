@@ -1,9 +1,10 @@
 //! Whether a range of linear memory can be a texture, or one side of a copy.
 
+use texref_types::{Format, ShapeKind, Size};
+
 use super::extent;
 use super::limits::Limits;
 use crate::error::{Error, Result};
-use texref_types::{Format, ShapeKind, Size};
 
 /// The distance from one row or slice to the next. It names its unit, because mixing the two up goes unnoticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,8 +163,9 @@ fn misalignment(address: u64, limits: &Limits) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use texref_types::{Axis, Texel};
+
+    use super::*;
 
     const BASE: u64 = 0x7000_0000_0000;
 

@@ -1,7 +1,8 @@
 //! What an allocation asks of the driver, which is also what makes memory fit for another allocation.
 
-use super::extent::ArrayPlan;
 use texref_types::{ShapeKind, Size};
+
+use super::extent::ArrayPlan;
 
 /// The driver gives anything over half of this whole pages of this size.
 const PAGE_BYTES: usize = 2 << 20;

@@ -2,9 +2,10 @@
 
 use std::mem;
 
+use texref_types::Format;
+
 use super::sampler_state::{Resource, SamplerState, Setting};
 use crate::error::Result;
-use texref_types::Format;
 
 /// Memory that a reference is bound to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

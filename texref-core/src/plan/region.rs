@@ -1,8 +1,9 @@
 //! Whether a region or a level lies in its storage.
 
+use texref_types::{Axis, BLOCK_SIDE, Format, ShapeKind, Size};
+
 use super::extent;
 use crate::error::{Error, Result};
-use texref_types::{Axis, BLOCK_SIDE, Format, ShapeKind, Size};
 
 /// Refuses a region that is empty or reaches outside `whole`.
 pub(crate) fn inside(shape: ShapeKind, origin: Size, size: Size, whole: Size) -> Result<()> {
@@ -48,8 +49,9 @@ pub(crate) fn level_pair(read: usize, write: usize, levels: usize) -> Result<()>
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use texref_types::{Compression, Texel};
+
+    use super::*;
 
     #[test]
     fn a_region_must_lie_inside_and_hold_something() {

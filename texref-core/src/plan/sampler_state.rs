@@ -1,9 +1,11 @@
 //! A texture's state in the driver's terms, shared by objects and references.
 
-use crate::error::Result;
-use cudarc::driver::sys::{CUarray, CUdeviceptr, CUmipmappedArray};
 use std::hash::{Hash, Hasher};
+
+use cudarc::driver::sys::{CUarray, CUdeviceptr, CUmipmappedArray};
 use texref_types::*;
+
+use crate::error::Result;
 
 /// The memory behind a texture or surface, as the driver names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,6 +6,7 @@ use std::mem;
 use std::sync::Mutex;
 
 use cudarc::driver::sys::CUdeviceptr;
+use texref_types::Format;
 
 use super::context::Context;
 use super::retained::{Pending, RetainedStream, StreamUses, pending_on};
@@ -19,7 +20,6 @@ use crate::sys::lock::lock;
 use crate::sys::object::Object;
 use crate::sys::pointer;
 use crate::sys::stream::StreamKind;
-use texref_types::Format;
 
 const CAPACITY: usize = 256;
 

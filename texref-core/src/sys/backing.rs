@@ -7,6 +7,7 @@ use cudarc::driver::sys::{
     self, CUDA_ARRAY3D_DESCRIPTOR, CUDA_RESOURCE_VIEW_DESC, CUDA_TEXTURE_DESC, CUarray, CUdeviceptr,
     CUmipmappedArray, CUresourceViewFormat, CUresult,
 };
+use texref_types::{ShapeKind, Size};
 
 use super::call::{allocating, call, none_on};
 use super::capture::OutsideCapture;
@@ -17,7 +18,6 @@ use crate::error::{Error, Result};
 use crate::plan::extent::{self, ArrayPlan};
 use crate::plan::memory_request::MemoryRequest;
 use crate::plan::sampler_state::Resource;
-use texref_types::{ShapeKind, Size};
 
 /// Its owner drops it with its context current, once no work uses it.
 pub(crate) enum Backing {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use cudarc::driver::sys::{self, CUcontext, CUresult};
 use cudarc::driver::{CudaContext, CudaFunction};
+use texref_types::{Format, ScalarKind};
 
 use super::call::{call, none_on};
 use super::convert;
 use crate::error::{Error, Result};
 use crate::plan::limits::Limits;
-use texref_types::{Format, ScalarKind};
 
 /// Stand-ins for what cudarc leaves out under some of its features. A glob import of its `sys` in an inner scope
 /// shadows them wherever it has the real one.

@@ -1,9 +1,10 @@
 //! Translates between texref's formats and the driver's.
 
-use crate::error::{Error, Result};
 use cudarc::driver::sys::{CUarray_format, CUresult};
 use half::f16;
 use texref_types::*;
+
+use crate::error::{Error, Result};
 
 /// The driver's name for each format. The number of channels is passed beside it.
 ///

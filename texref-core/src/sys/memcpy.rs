@@ -5,13 +5,13 @@ use std::ptr;
 
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::{CUDA_MEMCPY3D, CUDA_MEMCPY3D_PEER, CUarray, CUcontext, CUdeviceptr, CUmemorytype};
+use texref_types::Size;
 
 use super::call::call;
 use super::capture::OutsideCapture;
 use super::stream;
 use crate::error::Result;
 use crate::plan::linear::Strides;
-use texref_types::Size;
 
 /// Where a box starts on one side of a copy.
 #[derive(Clone, Copy)]

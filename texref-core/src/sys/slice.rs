@@ -7,9 +7,9 @@ use cudarc::driver::sys::{CUdeviceptr, CUevent};
 use cudarc::driver::{
     CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice, SyncOnDrop,
 };
+use texref_types::Plain;
 
 use crate::sealed::Sealed;
-use texref_types::Plain;
 
 /// A slice or view of cudarc's. Other crates cannot name it, because `DevicePtr` is safe to implement falsely.
 pub trait AnySlice {

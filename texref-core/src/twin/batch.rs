@@ -1,9 +1,10 @@
 //! Many fetches in one call.
 
+use bytemuck::Pod;
+
 use super::unit::fetches::{Fetches, Query, WIDE, value};
 use super::unit::state::TextureUnit;
 use crate::error::{Error, Result};
-use bytemuck::Pod;
 
 /// The fewest fetches that are worth handing to another thread.
 #[cfg(feature = "rayon")]

@@ -1,8 +1,9 @@
 //! Filters made of several fetches. Each rounds operation for operation as `texref.cuh` does.
 
+use texref_types::{CoordMode, FilterMode, Sampler};
+
 use super::unit::fetches::Query;
 use super::unit::state::TextureUnit;
-use texref_types::{CoordMode, FilterMode, Sampler};
 
 /// A tap along one axis: its position in texels, and its weight.
 type Tap = (f32, f32);

@@ -1,16 +1,18 @@
 //! [`HostTexture`]. Its fetches share a module with it, because errors would otherwise spell out each one's path.
 
-use super::batch;
-use super::unit::fetches::{Query, value};
-use super::unit::state::TextureUnit;
-use crate::error::Result;
-use bytemuck::Pod;
 #[cfg(any(feature = "image", feature = "ndarray"))]
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
+
+use bytemuck::Pod;
 use texref_types::rules::{HasChannel, IsGathered, IsMipmapped};
 use texref_types::*;
+
+use super::batch;
+use super::unit::fetches::{Query, value};
+use super::unit::state::TextureUnit;
+use crate::error::Result;
 
 /// A texture in host memory, sampled on the CPU with the arithmetic of the GPU's texture unit.
 ///

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use cudarc::driver::CudaContext;
 use cudarc::driver::sys::{CUarray, CUsurfref, CUtexref};
+use texref_types::ArrayShape;
+use texref_types::rules::{StoredAs, UsageFor};
 
 use super::storage::array::CudaArray;
 use super::view::surface_ref::{SurfaceBinding, SurfaceRef};
@@ -12,8 +14,6 @@ use crate::error::Result;
 use crate::memory::allocation::Allocation;
 use crate::sync::context::Context;
 use crate::sys::reference::{Keeper, Reference};
-use texref_types::ArrayShape;
-use texref_types::rules::{StoredAs, UsageFor};
 
 impl<T, S, U> CudaArray<T, S, U> {
     /// Uses an array that other code made, such as a mapped graphics resource. It is not destroyed on drop.

@@ -4,6 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use cudarc::driver::DeviceRepr;
+use texref_types::DeviceHandle;
+use texref_types::{FilterMode, ReadMode};
 
 use super::declaration::sampling::Sampling;
 use super::declaration::texture::Texture;
@@ -15,8 +17,6 @@ use super::storage::traits::Storage;
 use super::view::object::{SurfaceObject, TextureObject};
 use super::view::pointer::PitchedPointer;
 use crate::error::Result;
-use texref_types::DeviceHandle;
-use texref_types::{FilterMode, ReadMode};
 
 /// A kernel argument that borrows nothing, and that a capturing stream takes. It stands for a `View` in the launches
 /// of `kernels!` and of cudarc.

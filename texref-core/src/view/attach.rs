@@ -3,6 +3,9 @@
 //! Its path is inlined by force, because moving these structs from call to call would double the cost of a view.
 
 use cudarc::driver::CudaContext;
+use texref_types::Descriptor;
+use texref_types::DeviceHandle;
+use texref_types::{FilterMode, Format, Size};
 
 use super::level_copy;
 use super::storage::{ErasedStorage, StorageKind};
@@ -17,9 +20,6 @@ use crate::sync::context::Context;
 use crate::sync::slice_use::SliceUse;
 use crate::sync::stream::Stream;
 use crate::sys::slice::{AnySlice, SliceBorrow};
-use texref_types::Descriptor;
-use texref_types::DeviceHandle;
-use texref_types::{FilterMode, Format, Size};
 
 /// Storage in use on a stream. Drop it after a launch, or give that use to a view.
 pub(crate) struct Attachment<'a> {

@@ -2,6 +2,8 @@
 //!
 //! A texture over the copy counts as a read of the level, which orders it against later writes and the drop.
 
+use texref_types::UsageFlags;
+
 use crate::copy::device;
 use crate::copy::device_box::DeviceBox;
 use crate::error::Result;
@@ -13,7 +15,6 @@ use crate::plan::extent::ArrayPlan;
 use crate::plan::layout::Layout;
 use crate::plan::uses::Access;
 use crate::sys::lock::lock;
-use texref_types::UsageFlags;
 
 /// Brings `copy` up to date on the stream that is reading its level.
 ///

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
+use texref_types::{Format, LoadStore, ShapeKind, Usage};
+
 use super::copy;
 use crate::copy::device_box::DeviceBox;
 use crate::copy::driver::copy::with_host;
@@ -18,7 +20,6 @@ use crate::plan::uses::Access;
 use crate::sync::private_streams::{Purpose, private_stream};
 use crate::sync::stream::Stream;
 use crate::sys::lock::lock;
-use texref_types::{Format, LoadStore, ShapeKind, Usage};
 
 /// Enough to cross the tiles that arrays are laid out in.
 const TRIAL_ROW_BYTES: usize = 160;

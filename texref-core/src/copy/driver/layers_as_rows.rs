@@ -2,9 +2,10 @@
 //!
 //! The driver takes such layers for rows, and so steps through device memory by its row pitch, not its slice pitch.
 
+use texref_types::ShapeKind;
+
 use crate::copy::device_box::{DeviceBox, Start};
 use crate::plan::linear::Strides;
-use texref_types::ShapeKind;
 
 /// The strides that make one call step through the other side of `array` rightly, unless it must go slice by slice.
 #[inline]

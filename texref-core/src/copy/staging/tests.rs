@@ -4,10 +4,10 @@ use std::ffi::c_void;
 use std::panic::AssertUnwindSafe;
 use std::ptr;
 use std::time::Duration;
+use std::{panic, thread};
 
 use cudarc::driver::CudaStream;
-
-use std::{panic, thread};
+use texref_types::D2;
 
 use super::pool::StagerLease;
 use super::stager::RING_BYTES;
@@ -23,7 +23,6 @@ use crate::plan::uses::Access;
 use crate::sync::stream::Stream;
 use crate::sys::call::call;
 use crate::typed::storage::array::CudaArray;
-use texref_types::D2;
 
 /// 8 MiB of `u32`.
 const EXTENT: [usize; 2] = [1024, 2048];

@@ -1,15 +1,17 @@
 //! The surface builder.
 
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use cudarc::driver::CudaStream;
+use texref_types::{ArrayShape, Boundary, SurfaceSignature, Texel, Trap};
+
 use super::alias::surface_alias;
 use crate::error::Result;
 use crate::typed::rules::order::{HasMemory, MemoryIsOpen, NoMemory};
 use crate::typed::rules::surface::SurfaceStorage;
 use crate::typed::view::object::SurfaceObject;
 use crate::typed::view::surface_ref::{SurfaceBinding, SurfaceRef};
-use cudarc::driver::CudaStream;
-use std::marker::PhantomData;
-use std::sync::Arc;
-use texref_types::{ArrayShape, Boundary, SurfaceSignature, Texel, Trap};
 
 /// Sets up a surface: [`set_array`](Self::set_array), then [`object`](Self::object) or
 /// [`bind`](Self::bind). Get one from `surface!(<T, Shape>)`, or from a declaration's

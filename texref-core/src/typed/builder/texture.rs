@@ -1,6 +1,14 @@
 //! The texture builder. Its steps share a module with it, because errors would otherwise spell out each one's path.
 #![allow(clippy::type_complexity, reason = "each return type spells out what a kernel sees")]
 
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use cudarc::driver::CudaStream;
+use texref_types::rules::*;
+use texref_types::*;
+
 use super::alias::texture_alias;
 use crate::error::Result;
 use crate::plan::linear::Offset;
@@ -15,12 +23,6 @@ use crate::typed::rules::owned::Ownable;
 use crate::typed::storage::traits::Storage;
 use crate::typed::view::object::TextureObject;
 use crate::typed::view::texture_ref::{TextureBinding, TextureRef};
-use cudarc::driver::CudaStream;
-use std::fmt;
-use std::marker::PhantomData;
-use std::sync::Arc;
-use texref_types::rules::*;
-use texref_types::*;
 
 /// Sets up a texture step by step, in the driver's words. Get one from `texture!(<T, Shape>)`, or from a
 /// declaration's [`builder`](crate::Texture::builder).

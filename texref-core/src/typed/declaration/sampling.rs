@@ -3,10 +3,12 @@
 //! The object's type says nothing of its read mode or filter, which the run may choose. But a kernel's methods were
 //! allowed by the declared ones.
 
+use std::any::type_name;
+
+use texref_types::{CoordMode, Descriptor, FilterMode, ReadMode};
+
 use super::seals::FromTextureMacro;
 use crate::error::{Error, Result};
-use std::any::type_name;
-use texref_types::{CoordMode, Descriptor, FilterMode, ReadMode};
 
 /// The options of an object that a kernel relies on, beyond those in its type.
 #[derive(Clone, Copy, Debug)]

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use std::{fmt, mem};
 
 use cudarc::driver::CudaStream;
+use texref_types::DeviceHandle;
 
 use super::texture::OwnedTexture;
 use crate::error::{Error, Result};
@@ -26,7 +27,6 @@ use crate::typed::storage::region::RegionMut;
 use crate::typed::storage::traits::Storage;
 use crate::view::attach::same_context;
 use crate::view::guard::ViewStream;
-use texref_types::DeviceHandle;
 
 /// The directory is one row of pitched memory, in the widest texel.
 type Cell = [u32; 4];

@@ -6,6 +6,8 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
+use texref_types::{Descriptor, DeviceHandle};
+use texref_types::{NoMipmaps, Unnormalized, Unset};
 
 use crate::error::{Error, Result};
 use crate::memory::allocation::Allocation;
@@ -19,8 +21,6 @@ use crate::typed::storage::traits::Storage;
 use crate::typed::view::object::TextureObject;
 use crate::view::attach::device_handle;
 use crate::view::storage::StorageKind;
-use texref_types::{Descriptor, DeviceHandle};
-use texref_types::{NoMipmaps, Unnormalized, Unset};
 
 /// Storage and a sampler as one value. It borrows nothing and belongs to no stream, so it can live in a struct and
 /// move between threads. Name its type as [`Owned`](crate::Owned).

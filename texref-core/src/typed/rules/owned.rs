@@ -1,10 +1,11 @@
 //! What an owned texture can own.
 
+use std::sync::Arc;
+
 use crate::sealed::Sealed;
 use crate::typed::storage::array::CudaArray;
 use crate::typed::storage::mipmapped::CudaMipmappedArray;
 use crate::typed::storage::pitched::CudaPitched;
-use std::sync::Arc;
 
 /// Storage that keeps its own objects, and borrows nothing.
 #[diagnostic::on_unimplemented(

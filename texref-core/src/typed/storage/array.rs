@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
+use texref_types::rules::kind::Array;
+use texref_types::rules::{StoredAs, UsageFor};
+use texref_types::{ArrayShape, Sampled, Shape};
 
 use super::sides::CopySource;
 use super::texels::{Held, Texels, owns_texels, zeroed};
@@ -10,9 +13,6 @@ use crate::error::Result;
 use crate::memory::allocation::Allocation;
 use crate::plan::extent::ArrayPlan;
 use crate::sync::stream::Stream;
-use texref_types::rules::kind::Array;
-use texref_types::rules::{StoredAs, UsageFor};
-use texref_types::{ArrayShape, Sampled, Shape};
 
 /// Texels in the GPU's own layout, which kernels reach through textures and, with the
 /// usage [`LoadStore`](crate::LoadStore), surfaces.

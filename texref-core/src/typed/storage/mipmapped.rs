@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use cudarc::driver::sys::CUmipmappedArray;
 use cudarc::driver::{CudaContext, CudaStream};
+use texref_types::rules::kind::{Array, MipChain};
+use texref_types::rules::{ReadFor, StoredAs, UsageFor};
+use texref_types::{ArrayShape, Filterable, Sampled, Shape, Srgb, Texel};
 
 use super::array::allocate;
 use super::sides::CopySource;
@@ -20,9 +23,6 @@ use crate::plan::sampler_state::Resource;
 use crate::sealed::Sealed;
 use crate::view::guard::NoGuard;
 use crate::view::storage::{ErasedStorage, StorageKind};
-use texref_types::rules::kind::{Array, MipChain};
-use texref_types::rules::{ReadFor, StoredAs, UsageFor};
-use texref_types::{ArrayShape, Filterable, Sampled, Shape, Srgb, Texel};
 
 /// One level of a mip chain. It serves wherever an array does.
 pub type MipLevel<Texel, Shape, Usage = Sampled> = Texels<Texel, Shape, Array<Usage>>;

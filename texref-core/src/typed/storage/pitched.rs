@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::CUdeviceptr;
+use texref_types::DeviceHandle;
+use texref_types::rules::kind::Pitched;
+use texref_types::{D2, Texel};
 
 use super::sides::CopySource;
 use super::texels::{Held, Texels, owns_texels, zeroed};
@@ -13,9 +16,6 @@ use crate::memory::allocation::Allocation;
 use crate::plan::sampler_state::Resource;
 use crate::sync::stream::Stream;
 use crate::typed::view::pointer::PitchedPointer;
-use texref_types::DeviceHandle;
-use texref_types::rules::kind::Pitched;
-use texref_types::{D2, Texel};
 
 /// An image in linear memory, with its rows padded so that a 2D texture can read it. Kernels can also read and
 /// write it: declare the parameter as `&CudaPitched<T>` or `&mut CudaPitched<T>` in `kernels!`, and take a

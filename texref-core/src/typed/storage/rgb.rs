@@ -1,12 +1,12 @@
 //! Images of three channels, which the hardware stores as four.
 
 use half::f16;
+use texref_types::Texel;
+use texref_types::Values;
 
 use super::sides::{FlatMemory, Strided};
 use crate::plan::layout::Layout;
 use crate::sealed::Sealed;
-use texref_types::Texel;
-use texref_types::Values;
 
 /// A texel that holds an RGB pixel and an alpha: `[u8; 4]`, `[u16; 4]`, `[f16; 4]` or `[f32; 4]`.
 #[diagnostic::on_unimplemented(

@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 use cudarc::driver::{CudaSlice, CudaView, CudaViewMut, PinnedHostSlice};
+use texref_types::{Plain, Values};
 
 use super::transfer::PinnedBuffer;
 use crate::copy::host_bytes::HostBytes;
@@ -10,7 +11,6 @@ use crate::error::Result;
 use crate::plan::linear::Pitch;
 use crate::sealed::Sealed;
 use crate::sys::slice::SliceBorrow;
-use texref_types::{Plain, Values};
 
 /// Texels of type `T` that a copy can read: a host slice, pinned or not, a `CudaSlice` or a view of one,
 /// any of those as [`Strided`], or texref's storage or a [`Region`](crate::Region) of it.

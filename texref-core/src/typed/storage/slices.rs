@@ -4,6 +4,9 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use cudarc::driver::{CudaSlice, CudaView, CudaViewMut};
+use texref_types::rules::Regroups;
+use texref_types::rules::kind::{LinearMemory, Pitched};
+use texref_types::{Buffer, D2, Plain, ShapeKind, Texel};
 
 use super::sides::CopySource;
 use super::traits::Storage;
@@ -15,9 +18,6 @@ use crate::sealed::Sealed;
 use crate::sys::slice::{self, AnySlice, SliceBorrow};
 use crate::view::guard::SliceGuard;
 use crate::view::storage::{ErasedStorage, StorageKind};
-use texref_types::rules::Regroups;
-use texref_types::rules::kind::{LinearMemory, Pitched};
-use texref_types::{Buffer, D2, Plain, ShapeKind, Texel};
 
 /// A device slice viewed as an image, from [`DeviceSliceExt::as_pitched`].
 #[derive(Clone, Copy)]

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use cudarc::driver::sys::CUarray;
 use cudarc::driver::{CudaContext, CudaStream};
+use texref_types::rules::kind::Array;
+use texref_types::*;
 
 use super::region::{Region, RegionMut};
 use super::rgb::{RgbElement, RgbMemory, Rgba};
@@ -22,8 +24,6 @@ use crate::plan::sampler_state::Resource;
 use crate::sealed::Sealed;
 use crate::view::guard::NoGuard;
 use crate::view::storage::{ErasedStorage, StorageKind};
-use texref_types::rules::kind::Array;
-use texref_types::*;
 
 /// The texels of an array, of one mip level, or of pitched memory.
 ///

@@ -6,6 +6,9 @@ use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::{CUsurfObject, CUtexObject};
+use texref_types::Descriptor;
+use texref_types::DeviceHandle;
+use texref_types::{NoMipmaps, Unnormalized, Unset};
 
 use crate::error::Result;
 use crate::plan::linear::Offset;
@@ -18,9 +21,6 @@ use crate::typed::declaration::sampling::Sampling;
 use crate::view::attach::Attachment;
 use crate::view::guard::{NoGuard, ViewGuard, ViewStream};
 use crate::view::storage::ErasedStorage;
-use texref_types::Descriptor;
-use texref_types::DeviceHandle;
-use texref_types::{NoMipmaps, Unnormalized, Unset};
 
 /// A texture object: a kernel argument that borrows its storage for one stream.
 ///

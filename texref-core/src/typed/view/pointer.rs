@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
+use texref_types::DeviceHandle;
 
 use crate::error::Result;
 use crate::plan::uses::Access;
@@ -11,7 +12,6 @@ use crate::sync::stream::Stream;
 use crate::view::attach::Attachment;
 use crate::view::guard::ViewStream;
 use crate::view::storage::ErasedStorage;
-use texref_types::DeviceHandle;
 
 /// The address of a [`CudaPitched`](crate::CudaPitched) as a kernel argument, which borrows it for one stream. Pass its
 /// [`pitch`](Self::pitch) beside it, and launch it as a [`TextureObject`](crate::TextureObject) is.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use cudarc::driver::sys::{CUarray, CUdeviceptr, CUmipmappedArray, CUtexref};
 use cudarc::driver::{CudaContext, CudaFunction, CudaStream};
+use texref_types::Descriptor;
 use texref_types::*;
 
 use crate::error::{Error, Result};
@@ -19,7 +20,6 @@ use crate::sys::reference::TexRef;
 use crate::view::attach::Attachment;
 use crate::view::guard::{NoGuard, ViewGuard, ViewStream};
 use crate::view::storage::ErasedStorage;
-use texref_types::Descriptor;
 
 /// The origin of a reference that is a global of a module.
 #[derive(Debug)]
