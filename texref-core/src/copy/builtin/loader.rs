@@ -26,7 +26,7 @@ struct Programs {
 /// It fails on a GPU or driver that is older than the PTX, and where the driver's compiler is switched off.
 #[inline]
 pub(crate) fn load(context: &Context, program: Program) -> Result<ResidentFunction> {
-    let Programs { outcomes, loading } = context.local();
+    let Programs { outcomes, loading } = context.local::<Programs>();
     let known = &outcomes[Program::ALL.iter().position(|&other| other == program).expect("all are listed")];
     known.get().cloned().unwrap_or_else(|| {
         let _loading = lock(loading);

@@ -32,7 +32,7 @@ struct Trials(Mutex<HashMap<(Format, ShapeKind), bool>>);
 /// Whether a kernel may access this array, which allows surfaces, in chunks. The first question for its
 /// format and shape runs a trial, on a stream that waits for none of the program's work.
 pub(crate) fn is_allowed(array: &Allocation) -> Result<bool> {
-    let (Trials(outcomes), kind) = (array.context.local(), (array.format, array.shape));
+    let (Trials(outcomes), kind) = (array.context.local::<Trials>(), (array.format, array.shape));
     let known = if array.format.size() == CHUNK { Some(true) } else { lock(outcomes).get(&kind).copied() };
     known.map_or_else(|| trial(array).map(|outcome| *lock(outcomes).entry(kind).or_insert(outcome)), Ok)
 }
