@@ -71,6 +71,12 @@
 mod macros;
 mod shapes;
 
+#[cfg(not(target_arch = "nvptx64"))]
+pub mod graphics;
+#[cfg(not(target_arch = "nvptx64"))]
+pub mod storage;
+pub mod video;
+
 /// Items that need the driver or the standard library. The GPU target has only what declarations need.
 macro_rules! on_host {
     ($($item:item)*) => { $(#[cfg(not(target_arch = "nvptx64"))] $item)* };
@@ -216,19 +222,6 @@ pub mod rules {
 }
 
 on_host! {
-    /// Parts and views of storage, and the traits of what can be stored or copied.
-    pub mod storage {
-        pub use texref_core::{
-            DeviceSliceExt, DeviceSliceMutExt, MipLevel, NotConverted, PitchedView, Region, RegionMut, Storage, StorageOf,
-        };
-        #[cfg(feature = "files")]
-        pub use texref_core::FileError;
-        #[cfg(feature = "image")]
-        pub use texref_core::{HostImage, ImagePixel};
-        #[cfg(feature = "ndarray")]
-        pub use texref_core::{NdDim, NdShape, NdTexel};
-    }
-
     /// What a launch takes: its grid, a trait for each kind of parameter in [`kernels!`], and the views besides objects.
     pub mod launch {
         pub use texref_core::{

@@ -9,6 +9,7 @@ mod declarations;
 mod device_copies;
 #[cfg(feature = "files")]
 mod files;
+mod foreign;
 mod header;
 mod host_copies;
 mod materials;
@@ -49,6 +50,7 @@ const MODULES: &[Module] = &[
     #[cfg(feature = "ndarray")]
     ndarrays::rows,
     slices::rows,
+    foreign::rows,
     other_streams::rows,
     #[cfg(target_os = "linux")]
     busy_host::rows,

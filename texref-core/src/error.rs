@@ -1,7 +1,9 @@
 //! What only the run can refuse.
 
+pub(crate) mod element;
 #[cfg(feature = "files")]
 pub(crate) mod file;
+pub(crate) mod sharing;
 
 use std::fmt;
 
@@ -278,6 +280,14 @@ pub enum Error {
     #[cfg(feature = "files")]
     #[error("{0}")]
     File(file::FileError),
+
+    /// An image cannot be shared with a graphics API.
+    #[error(transparent)]
+    Sharing(#[from] sharing::SharingError),
+
+    /// A kernel that is written in Rust was refused, or failed.
+    #[error(transparent)]
+    Kernel(#[from] element::KernelError),
 
     /// A name cannot be passed to the driver or written into source.
     #[error("{name:?} is not a valid name; use letters, digits and `_`, and do not start with a digit")]

@@ -33,6 +33,12 @@ mod typed;
 
 mod kernel;
 
+pub mod element;
+
+pub mod video;
+
+pub mod graphics;
+
 #[cfg(any(feature = "image", feature = "ndarray"))]
 #[forbid(unsafe_code)]
 mod interop;

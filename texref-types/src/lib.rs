@@ -16,6 +16,7 @@ mod packed;
 pub mod rules;
 mod sampler;
 mod sealed;
+pub mod video;
 mod vocabulary;
 
 pub use half;

@@ -10,9 +10,9 @@ use std::path::Path;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// Each may import only those before it.
-const CORE_LAYERS: [&str; 14] = [
+const CORE_LAYERS: [&str; 17] = [
     "sealed", "error", "plan", "twin", "files", "sys", "sync", "memory", "copy", "view", "typed", "kernel",
-    "interop", "caches",
+    "element", "video", "graphics", "interop", "caches",
 ];
 
 type Module = Vec<String>;

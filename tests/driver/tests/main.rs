@@ -8,6 +8,7 @@ mod copies;
 mod dyn_storage;
 mod faults;
 mod foreign;
+mod graphics;
 mod interop;
 mod lifetimes;
 mod load;

@@ -1,0 +1,3 @@
+//! Images that CUDA shares with a graphics API.
+
+pub use texref_core::graphics::*;

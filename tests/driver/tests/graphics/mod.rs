@@ -1,0 +1,1 @@
+//! Images that are shared with a graphics API.

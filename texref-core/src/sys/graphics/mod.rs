@@ -1,0 +1,1 @@
+//! The driver's calls for the memory, semaphores and resources of graphics APIs.
