@@ -45,6 +45,18 @@ impl DeviceHandle {
         let extent = bytemuck::cast(extent.map(|length| length as u32));
         bytemuck::cast([address, extent, pitch as u64, 0])
     }
+
+    /// A pointer or pitched memory, with the bytes from its address to its end. Only a safe launch reads them.
+    #[inline]
+    pub fn with_bytes(self, bytes: usize) -> Self {
+        Self { offset: bytes as u32, point_filter: (bytes as u64 >> 32) as u32, ..self }
+    }
+
+    /// What [`with_bytes`](Self::with_bytes) was given.
+    #[inline]
+    pub fn bytes(self) -> usize {
+        (u64::from(self.point_filter) << 32 | u64::from(self.offset)) as usize
+    }
 }
 
 #[cfg(feature = "cudarc")]
