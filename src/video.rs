@@ -1,1 +1,3 @@
 //! Frames of video.
+
+pub use texref_types::video::*;
