@@ -8,7 +8,7 @@ use crate::copy::staging;
 use crate::error::Result;
 use crate::memory::pool;
 use crate::sync::context::Context;
-use crate::sync::{deferred, slice_objects};
+use crate::sync::{deferred, releases, slice_objects};
 use crate::sys::event::EventPool;
 
 /// Sets how many bytes of dropped storage texref may keep in `context`. The default is 1/32 of the device's memory.
@@ -26,11 +26,12 @@ pub fn set_pool_limit(context: &Arc<CudaContext>, bytes: usize) -> Result<()> {
 
 /// Frees what texref keeps in `context` and is not using: the memory of dropped storage, objects over slices, the
 /// pinned memory and threads of large copies, and idle events. It may wait for the device. Later calls make what they
-/// need again.
+/// need again. It also waits until the owners of dropped foreign storage have been dropped.
 ///
 /// The driver frees the memory with the context anyway, but leak checkers report that.
 pub fn release_caches(context: &Arc<CudaContext>) -> Result<()> {
     let context = Context::of(context)?;
+    releases::finish(&context);
     deferred::drop_all_due();
     slice_objects::release(&context);
     pool::empty(&context);

@@ -158,7 +158,7 @@ export! { gpu;
         give(out, allocating(gpu)?.memory.new_chain(*descriptor, levels as usize)?)
     };
     cuMipmappedArrayGetLevel(out: Out<Handle>, chain: Handle, level: u32) => {
-        give(out, gpu.memory.chains[&chain][level as usize])
+        give(out, *gpu.memory.chains[&chain].get(level as usize).ok_or(CUDA_ERROR_INVALID_VALUE)?)
     };
     cuMipmappedArrayDestroy(chain: Handle) => {
         let levels = allocating(gpu)?.memory.chains.remove(&chain).expect("the chain was destroyed before");

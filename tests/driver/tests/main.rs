@@ -15,6 +15,7 @@ mod load;
 mod mip_chains;
 mod objects;
 mod owned;
+mod owners;
 mod pool;
 mod races;
 mod references;

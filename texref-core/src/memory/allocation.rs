@@ -7,6 +7,7 @@ use std::{mem, ptr};
 
 use texref_types::{Format, ShapeKind, Size, Texel};
 
+use super::owner::Owner;
 use super::part::{ObjectKey, Objects, Part};
 use super::pool::{self, Reusable};
 use crate::error::Result;
@@ -19,7 +20,7 @@ use crate::plan::uses::Uses;
 use crate::sync::context::Context;
 use crate::sync::retained::{Pending, StreamUses};
 use crate::sync::stream::Stream;
-use crate::sys::backing::Backing;
+use crate::sys::backing::{Backing, Handles};
 use crate::sys::lock::lock;
 use crate::sys::object::Object;
 
@@ -41,6 +42,8 @@ pub(crate) struct Allocation {
     backing: Backing,
     /// What the backing was made for, unless other code made it.
     request: Option<MemoryRequest>,
+    /// What keeps a foreign backing alive, unless the program does.
+    pub(super) owner: Mutex<Option<Owner>>,
     /// Whether the program has had the backing's handle, and so may have queued work that `uses` does not list.
     is_exposed: AtomicBool,
     /// For each level.
@@ -88,6 +91,7 @@ impl Allocation {
             level_copies: (0..if is_misread { levels } else { 0 }).map(|_| LevelCopy::default()).collect(),
             backing,
             request: None,
+            owner: Mutex::new(None),
             is_exposed: AtomicBool::new(false),
             uses: Mutex::new(uses),
             objects: Mutex::new(surfaces),
@@ -129,7 +133,7 @@ impl Allocation {
         linear::pitch_within(width * format.size(), context.limits().texture_pitch)?;
         let request = MemoryRequest::Pitched { row_bytes: width * format.size(), rows };
         let allocation = Self::obtain(context, stream, request, (format, ShapeKind::D2, size))?;
-        let Backing::Rows { address, pitch } = allocation.backing else { unreachable!("it is rows") };
+        let Handles::Rows { address, pitch } = allocation.backing.handles else { unreachable!("it is rows") };
         linear::pitched(address, size, pitch, allocation.context.limits())?;
         Ok(allocation)
     }
@@ -153,12 +157,12 @@ impl Allocation {
 
     /// Whether other code made it, and so may write it unseen.
     pub fn is_foreign(&self) -> bool {
-        matches!(self.backing, Backing::Foreign(_))
+        self.backing.is_foreign
     }
 
     /// Whether its arrays are levels of a chain, or could be for all that texref knows.
     pub fn may_be_mip_level(&self) -> bool {
-        matches!(self.backing, Backing::Chain(..) | Backing::Foreign(_))
+        matches!(self.backing.handles, Handles::Chain(..)) || self.is_foreign()
     }
 
     /// How many uses have written that level.
@@ -169,10 +173,9 @@ impl Allocation {
     /// The levels that `part` covers.
     #[inline]
     pub fn levels(&self, part: Part) -> Range<usize> {
-        match (part, &self.backing) {
-            (Part::Level(level), _) => level..level + 1,
-            (Part::Chain, Backing::Chain(_, levels)) => 0..levels.len(),
-            (Part::Chain, _) => 0..1,
+        match part {
+            Part::Level(level) => level..level + 1,
+            Part::Chain => 0..self.backing.levels(),
         }
     }
 
@@ -183,11 +186,11 @@ impl Allocation {
 
     #[inline]
     pub fn resource(&self, part: Part) -> Resource {
-        match (&self.backing, part) {
-            (&(Backing::Array(array) | Backing::Foreign(array)), _) => Resource::Array(array),
-            (Backing::Chain(_, levels), Part::Level(level)) => Resource::Array(levels[level]),
-            (&Backing::Chain(chain, _), Part::Chain) => Resource::MipmappedArray(chain),
-            (&Backing::Rows { address, pitch }, _) => Resource::Pitched {
+        match (&self.backing.handles, part) {
+            (&Handles::Array(array), _) => Resource::Array(array),
+            (Handles::Chain(_, levels), Part::Level(level)) => Resource::Array(levels[level]),
+            (&Handles::Chain(chain, _), Part::Chain) => Resource::MipmappedArray(chain),
+            (&Handles::Rows { address, pitch }, _) => Resource::Pitched {
                 address,
                 format: self.format,
                 extent: [self.size[0], self.size[1]],
@@ -255,13 +258,25 @@ impl Allocation {
             work.iter().for_each(|pending| uses.inherit(pending.clone()));
         }
     }
+
+    /// Sends them to the pool. A texture over a copy is listed as a use of its level.
+    fn leave_level_copies(&self, copies: Box<[LevelCopy]>) {
+        for copy in copies.iter().filter_map(|copy| copy.array.get()) {
+            copy.inherit(Part::Level(0), &self.pending());
+        }
+    }
 }
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        let backing = mem::replace(&mut self.backing, Backing::Foreign(ptr::null_mut()));
+        let backing = mem::replace(&mut self.backing, Backing::foreign(Handles::Array(ptr::null_mut())));
         let (mut objects, copies) = (mem::take(&mut *lock(&self.objects)), mem::take(&mut self.level_copies));
         let is_closed = lock(&self.uses).iter_mut().all(|uses| uses.close().is_ok());
+        let owner = lock(&self.owner).take();
+        if let Some(owner) = owner {
+            self.leave_level_copies(copies);
+            return owner.release(self, objects);
+        }
         let Some(request) = self.request.filter(|_| is_closed && !*self.is_exposed.get_mut()) else {
             // In the order in which they are destroyed.
             return self.context.wait_and_drop(self.pending(), (objects, copies, backing));
@@ -270,10 +285,7 @@ impl Drop for Allocation {
             textures if textures.is_empty() => self.context.drop_oldest_due(),
             textures => self.context.drop_after(self.pending(), textures),
         }
-        // A texture over a copy is listed as a use of its level.
-        for copy in copies.iter().filter_map(|copy| copy.array.get()) {
-            copy.inherit(Part::Level(0), &self.pending());
-        }
+        self.leave_level_copies(copies);
         let uses = mem::take(&mut *lock(&self.uses));
         pool::give_back(&self.context, request, Reusable { surfaces: objects, backing, uses });
     }

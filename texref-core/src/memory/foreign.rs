@@ -1,6 +1,6 @@
 //! Arrays that other code made.
 
-use cudarc::driver::sys::{self, CUDA_ARRAY3D_DESCRIPTOR, CUarray};
+use cudarc::driver::sys::{self, CUDA_ARRAY3D_DESCRIPTOR, CUarray, CUmipmappedArray};
 use texref_types::{Format, ShapeKind, UsageFlags};
 
 use super::allocation::{Allocation, LevelCopy};
@@ -8,7 +8,7 @@ use super::pool::Reusable;
 use crate::error::{Error, Result};
 use crate::plan::extent::ArrayPlan;
 use crate::sync::context::Context;
-use crate::sys::backing::{self, Backing};
+use crate::sys::backing::{self, Backing, Handles};
 use crate::sys::convert;
 
 impl Allocation {
@@ -16,7 +16,7 @@ impl Allocation {
     ///
     /// # Safety
     ///
-    /// It is of that context, and outlives the result.
+    /// It is of that context, and outlives the result or the [owner](Self::owned_by) that the result is given.
     pub unsafe fn foreign(
         context: Context,
         array: CUarray,
@@ -25,18 +25,57 @@ impl Allocation {
         usage: UsageFlags,
     ) -> Result<Self> {
         // SAFETY: the caller vouches for the array.
-        let found = unsafe { backing::describe(&context.cuda, array) }?;
-        let size = [found.Width, found.Height, found.Depth].map(|length| length.max(1));
-        let plan = ArrayPlan { format, shape, size, usage, levels: None };
-        check(&found, &plan)?;
+        let plan = unsafe { plan_of(&context, array, format, shape, usage) }?;
         // SAFETY: as above, and it was just compared with the plan.
         let is_plain = || unsafe { backing::is_outside_any_chain(&context.cuda, array, &plan) };
-        let is_misread = LevelCopy::is_needed(shape, size) && !is_plain()?;
-        let mut allocation = Self::new(context, format, shape, size, Reusable::new(Backing::Foreign(array)));
-        allocation.allows_surfaces = usage.load_store;
+        let is_misread = LevelCopy::is_needed(shape, plan.size) && !is_plain()?;
+        let mut allocation = Self::over_arrays(context, &plan, Handles::Array(array));
         allocation.level_copies = is_misread.then(LevelCopy::default).into_iter().collect();
         Ok(allocation)
     }
+
+    /// Likewise for every level of a mip chain.
+    ///
+    /// # Safety
+    ///
+    /// As for [`foreign`](Self::foreign).
+    pub unsafe fn foreign_chain(
+        context: Context,
+        chain: CUmipmappedArray,
+        format: Format,
+        shape: ShapeKind,
+        usage: UsageFlags,
+    ) -> Result<Self> {
+        // SAFETY: the caller vouches for the chain.
+        let levels = unsafe { backing::levels_of(&context.cuda, chain) }?;
+        // SAFETY: the chain keeps its levels alive.
+        let plan = unsafe { plan_of(&context, levels[0], format, shape, usage) }?;
+        Ok(Self::over_arrays(context, &plan, Handles::Chain(chain, levels)))
+    }
+
+    fn over_arrays(context: Context, plan: &ArrayPlan, handles: Handles) -> Self {
+        let memory = Reusable::new(Backing::foreign(handles));
+        let mut allocation = Self::new(context, plan.format, plan.shape, plan.size, memory);
+        allocation.allows_surfaces = plan.usage.load_store;
+        allocation
+    }
+}
+
+/// # Safety
+///
+/// The array is alive, and of that context.
+unsafe fn plan_of(
+    context: &Context,
+    array: CUarray,
+    format: Format,
+    shape: ShapeKind,
+    usage: UsageFlags,
+) -> Result<ArrayPlan> {
+    // SAFETY: the caller vouches for the array.
+    let found = unsafe { backing::describe(&context.cuda, array) }?;
+    let size = [found.Width, found.Height, found.Depth].map(|length| length.max(1));
+    let plan = ArrayPlan { format, shape, size, usage, levels: None };
+    check(&found, &plan).map(|()| plan)
 }
 
 fn check(found: &CUDA_ARRAY3D_DESCRIPTOR, plan: &ArrayPlan) -> Result<()> {

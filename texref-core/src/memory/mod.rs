@@ -3,6 +3,7 @@
 pub(crate) mod allocation;
 pub(crate) mod area;
 mod foreign;
+mod owner;
 pub(crate) mod part;
 pub(crate) mod pool;
 pub(crate) mod storage_use;

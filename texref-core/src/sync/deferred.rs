@@ -14,14 +14,18 @@ use crate::sys::lock::lock;
 /// How many drops may be waiting before another blocks.
 const BACKLOG: usize = 4096;
 
-struct Deferred {
-    work: Vec<Pending>,
+pub(super) struct Deferred {
+    pub work: Vec<Pending>,
     _resources: Box<dyn Send>,
 }
 
 impl Deferred {
+    pub fn new(work: Vec<Pending>, resources: impl Send + 'static) -> Self {
+        Self { work, _resources: Box::new(resources) }
+    }
+
     /// Whether the work is done, after waiting for it if `blocks`. A stream cannot be waited for while it captures.
-    fn is_due(&mut self, blocks: bool) -> bool {
+    pub fn is_due(&mut self, blocks: bool) -> bool {
         self.work.retain_mut(|pending| match pending.close() {
             Ok(Some(event)) if blocks => {
                 let _ = event.synchronize();
@@ -32,6 +36,13 @@ impl Deferred {
             Err(error) => error == Error::Capturing,
         });
         self.work.is_empty()
+    }
+
+    /// Drops the resources, whose work is done.
+    pub fn finish(self, context: &Context) {
+        // It fails only once the driver has shut down, and that has freed everything.
+        let (_, _outside) = (context.enter(), OutsideCapture::enter());
+        drop(self);
     }
 }
 
@@ -50,7 +61,7 @@ impl Context {
     /// Drops `resources` some time after `work` is done, and does not wait for that.
     pub(crate) fn drop_after(&self, work: Vec<Pending>, resources: impl Send + 'static) {
         self.drop_oldest_due();
-        self.drop_if_due(Deferred { work, _resources: Box::new(resources) }, false);
+        self.drop_if_due(Deferred::new(work, resources), false);
     }
 
     /// Each new drop pays for a look at the oldest ones.
@@ -68,7 +79,7 @@ impl Context {
 
     /// Waits for `work`, and drops `resources`. If a capture forbids that wait, a later [`drop_all_due`] does it.
     pub(crate) fn wait_and_drop(&self, work: Vec<Pending>, resources: impl Send + 'static) {
-        let mut deferred = Deferred { work, _resources: Box::new((resources, self.clone())) };
+        let mut deferred = Deferred::new(work, (resources, self.clone()));
         deferred.is_due(true);
         // Objects that were evicted go before their memory.
         drop_all_due();
@@ -78,9 +89,7 @@ impl Context {
     fn drop_if_due(&self, mut deferred: Deferred, blocks: bool) -> bool {
         let is_due = deferred.is_due(blocks);
         if is_due {
-            // It fails only once the driver has shut down, and that has freed everything.
-            let (_, _outside) = (self.enter(), OutsideCapture::enter());
-            drop(deferred);
+            deferred.finish(self);
         } else {
             lock(&self.local::<DeferredDrops>().0).push_back(deferred);
         }

@@ -19,11 +19,9 @@ use crate::plan::extent::{self, ArrayPlan};
 use crate::plan::memory_request::MemoryRequest;
 use crate::plan::sampler_state::Resource;
 
-/// Its owner drops it with its context current, once no work uses it.
-pub(crate) enum Backing {
+/// The driver's names for some memory.
+pub(crate) enum Handles {
     Array(CUarray),
-    /// An array that other code made, and will destroy.
-    Foreign(CUarray),
     /// The chain owns its levels.
     Chain(CUmipmappedArray, Vec<CUarray>),
     Rows {
@@ -33,9 +31,16 @@ pub(crate) enum Backing {
 }
 
 // SAFETY: driver handles may be used from any thread.
-unsafe impl Send for Backing {}
+unsafe impl Send for Handles {}
 // SAFETY: as for `Send`.
-unsafe impl Sync for Backing {}
+unsafe impl Sync for Handles {}
+
+/// Its owner drops it with its context current, once no work uses it.
+pub(crate) struct Backing {
+    pub handles: Handles,
+    /// Whether other code made it, and will free it.
+    pub is_foreign: bool,
+}
 
 impl Backing {
     pub fn new(context: &CudaContext, request: &MemoryRequest) -> Result<Self> {
@@ -46,8 +51,17 @@ impl Backing {
         }
     }
 
+    fn own(handles: Handles) -> Self {
+        Self { handles, is_foreign: false }
+    }
+
+    pub fn foreign(handles: Handles) -> Self {
+        Self { handles, is_foreign: true }
+    }
+
+    #[inline]
     pub fn levels(&self) -> usize {
-        if let Self::Chain(_, arrays) = self { arrays.len() } else { 1 }
+        if let Handles::Chain(_, arrays) = &self.handles { arrays.len() } else { 1 }
     }
 
     /// The driver would cut short a chain of too many levels, and then this fails.
@@ -59,17 +73,15 @@ impl Backing {
             let mut array = ptr::null_mut();
             // SAFETY: both pointers are valid, and the context is current.
             allocating(bytes, unsafe { call!(cuArray3DCreate_v2(&mut array, &descriptor)) })?;
-            return Ok(Self::Array(array));
+            return Ok(Self::own(Handles::Array(array)));
         };
         let mut chain = ptr::null_mut();
         // SAFETY: as above.
         allocating(bytes, unsafe { call!(cuMipmappedArrayCreate(&mut chain, &descriptor, levels as u32)) })?;
-        let mut backing = Self::Chain(chain, vec![ptr::null_mut(); levels]);
-        let Self::Chain(_, arrays) = &mut backing else { unreachable!("just made") };
-        for (array, level) in arrays.iter_mut().zip(0..) {
-            // SAFETY: the chain is alive, and the out-pointer is valid.
-            unsafe { call!(cuMipmappedArrayGetLevel(array, chain, level)) }?;
-        }
+        let mut backing = Self::own(Handles::Chain(chain, Vec::new()));
+        // SAFETY: the chain is alive.
+        let arrays = (0..levels).map(|level| unsafe { level_of(chain, level) }).collect::<Result<_>>()?;
+        backing.handles = Handles::Chain(chain, arrays);
         Ok(backing)
     }
 
@@ -81,7 +93,7 @@ impl Backing {
         allocating(bytes, unsafe {
             call!(cuMemAllocPitch_v2(&mut address, &mut pitch, row_bytes, rows, 16))
         })?;
-        Ok(Self::Rows { address, pitch })
+        Ok(Self::own(Handles::Rows { address, pitch }))
     }
 
     fn packed(context: &CudaContext, size: Size) -> Result<Self> {
@@ -90,20 +102,20 @@ impl Backing {
         let (mut address, _outside) = (0, OutsideCapture::enter());
         // SAFETY: the out-pointer is valid, and the context is current.
         allocating(bytes, unsafe { call!(cuMemAlloc_v2(&mut address, bytes)) })?;
-        Ok(Self::Rows { address, pitch: size[0] })
+        Ok(Self::own(Handles::Rows { address, pitch: size[0] }))
     }
 }
 
 impl Drop for Backing {
     fn drop(&mut self) {
-        match *self {
+        match self.handles {
+            _ if self.is_foreign => return,
             // SAFETY: this is the only owner, and it is dropped with its context current, after its uses.
-            Self::Array(array) => unsafe { sys::cuArrayDestroy(array) },
+            Handles::Array(array) => unsafe { sys::cuArrayDestroy(array) },
             // SAFETY: as above.
-            Self::Chain(chain, _) => unsafe { sys::cuMipmappedArrayDestroy(chain) },
+            Handles::Chain(chain, _) => unsafe { sys::cuMipmappedArrayDestroy(chain) },
             // SAFETY: as above.
-            Self::Rows { address, .. } => unsafe { sys::cuMemFree_v2(address) },
-            Self::Foreign(_) => return,
+            Handles::Rows { address, .. } => unsafe { sys::cuMemFree_v2(address) },
         };
     }
 }
@@ -124,6 +136,31 @@ pub(crate) fn array_descriptor(plan: &ArrayPlan) -> Result<CUDA_ARRAY3D_DESCRIPT
             (usage.gather, sys::CUDA_ARRAY3D_TEXTURE_GATHER),
         ]),
     })
+}
+
+/// # Safety
+///
+/// The chain is alive, and its context is current.
+unsafe fn level_of(chain: CUmipmappedArray, level: usize) -> Result<CUarray> {
+    let mut array = ptr::null_mut();
+    // SAFETY: the caller vouches for the chain, and the out-pointer is valid.
+    unsafe { call!(cuMipmappedArrayGetLevel(&mut array, chain, level as u32)) }.map(|()| array)
+}
+
+/// A chain's arrays, of which there is at least one. The driver tells their number only by refusing the next.
+///
+/// # Safety
+///
+/// The chain is alive, and of that context.
+pub(crate) unsafe fn levels_of(context: &CudaContext, chain: CUmipmappedArray) -> Result<Vec<CUarray>> {
+    enter(context)?;
+    // SAFETY: the caller vouches for the chain.
+    let array = |level| unsafe { level_of(chain, level) };
+    let mut arrays = vec![array(0)?];
+    while let Some(next) = none_on(CUresult::CUDA_ERROR_INVALID_VALUE, array(arrays.len()))? {
+        arrays.push(next);
+    }
+    Ok(arrays)
 }
 
 /// # Safety

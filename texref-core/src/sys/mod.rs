@@ -7,6 +7,7 @@ pub(crate) mod capture;
 pub(crate) mod context;
 pub(crate) mod convert;
 pub(crate) mod event;
+pub(crate) mod exit;
 pub(crate) mod graphics;
 pub(crate) mod host_memory;
 pub(crate) mod lock;

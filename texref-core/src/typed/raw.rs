@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use cudarc::driver::CudaContext;
-use cudarc::driver::sys::{CUarray, CUsurfref, CUtexref};
+use cudarc::driver::sys::{CUarray, CUmipmappedArray, CUsurfref, CUtexref};
 use texref_types::ArrayShape;
 use texref_types::rules::{StoredAs, UsageFor};
 
 use super::storage::array::CudaArray;
+use super::storage::dynamic::NotConverted;
+use super::storage::mipmapped::CudaMipmappedArray;
 use super::view::surface_ref::{SurfaceBinding, SurfaceRef};
 use super::view::texture_ref::{InModule, TextureBinding, TextureRef};
 use crate::error::Result;
@@ -37,6 +39,59 @@ impl<T, S, U> CudaArray<T, S, U> {
         // SAFETY: the caller promises the same.
         unsafe { Allocation::foreign(Context::of(context)?, array, T::STORED, S::KIND, U::FLAGS) }
             .map(Self::new)
+    }
+
+    /// Like [`from_raw`](Self::from_raw), with an `owner` that is dropped after the array's last use.
+    ///
+    /// # Safety
+    ///
+    /// As for `from_raw`, but the array stays alive until `owner` is dropped.
+    pub unsafe fn from_raw_with_owner<O: Send + 'static>(
+        context: &Arc<CudaContext>,
+        array: CUarray,
+        owner: O,
+    ) -> Result<Self, NotConverted<O>>
+    where
+        T: StoredAs<S, U>,
+        S: ArrayShape,
+        U: UsageFor<S>,
+    {
+        // SAFETY: the caller promises the same.
+        let wrap = |context| unsafe { Allocation::foreign(context, array, T::STORED, S::KIND, U::FLAGS) };
+        with_owner(Context::of(context).and_then(wrap), owner).map(Self::new)
+    }
+}
+
+impl<T, S, U> CudaMipmappedArray<T, S, U> {
+    /// Uses a mip chain that other code made, with an `owner` that is dropped after the chain's last use.
+    ///
+    /// # Safety
+    ///
+    /// As for [`CudaArray::from_raw_with_owner`].
+    pub unsafe fn from_raw<O: Send + 'static>(
+        context: &Arc<CudaContext>,
+        chain: CUmipmappedArray,
+        owner: O,
+    ) -> Result<Self, NotConverted<O>>
+    where
+        T: StoredAs<S, U>,
+        S: ArrayShape,
+        U: UsageFor<S>,
+    {
+        // SAFETY: the caller promises the same.
+        let wrap =
+            |context| unsafe { Allocation::foreign_chain(context, chain, T::STORED, S::KIND, U::FLAGS) };
+        with_owner(Context::of(context).and_then(wrap), owner).map(Self::new)
+    }
+}
+
+fn with_owner<O: Send + 'static>(
+    memory: Result<Allocation>,
+    owner: O,
+) -> Result<Allocation, NotConverted<O>> {
+    match memory {
+        Ok(memory) => Ok(memory.owned_by(owner)),
+        Err(error) => Err(NotConverted { error, storage: owner }),
     }
 }
 

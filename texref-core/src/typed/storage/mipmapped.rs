@@ -204,7 +204,7 @@ impl<T: StoredAs<S, U>, S: ArrayShape, U: UsageFor<S>> CudaMipmappedArray<T, S, 
 }
 
 impl<T, S, U> CudaMipmappedArray<T, S, U> {
-    fn new(allocation: Allocation) -> Self {
+    pub(crate) fn new(allocation: Allocation) -> Self {
         let allocation = Arc::new(allocation);
         Self {
             levels: allocation
