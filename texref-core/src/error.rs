@@ -465,6 +465,7 @@ impl Error {
             | CUresult::CUDA_ERROR_STREAM_CAPTURE_ISOLATION
             | CUresult::CUDA_ERROR_STREAM_CAPTURE_IMPLICIT
             | CUresult::CUDA_ERROR_CAPTURED_EVENT => Self::Capturing,
+            CUresult::CUDA_ERROR_ASSERT => Self::Kernel(element::KernelError::Panicked),
             _ => Self::Driver { call, code },
         }
     }

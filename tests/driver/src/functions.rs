@@ -24,9 +24,9 @@ use crate::streams::{Event, Kind, Recorded, Task};
 
 const MEMORY_BYTES: usize = 8 << 30;
 
-type Out<'a, T> = &'a mut MaybeUninit<T>;
+pub(crate) type Out<'a, T> = &'a mut MaybeUninit<T>;
 
-fn give<T>(out: Out<'_, T>, value: T) -> Result {
+pub(crate) fn give<T>(out: Out<'_, T>, value: T) -> Result {
     out.write(value);
     Ok(())
 }
@@ -60,6 +60,8 @@ macro_rules! export {
         }
     )*};
 }
+#[allow(unused_imports)]
+pub(crate) use export;
 
 export! { gpu;
     cuInit(flags: u32) => Ok(());
@@ -296,12 +298,12 @@ export_fields! {
     cuTexRefSetMipmapLevelBias, cuTexRefGetMipmapLevelBias => mipmapLevelBias: f32;
 }
 
-fn done<T>(_: T) -> Result {
+pub(crate) fn done<T>(_: T) -> Result {
     Ok(())
 }
 
 /// The device, for a call that makes or frees something in the current context.
-fn allocating(gpu: &mut Device) -> Result<&mut Device> {
+pub(crate) fn allocating(gpu: &mut Device) -> Result<&mut Device> {
     gpu.context()?;
     gpu.forbid_in_captures().map(|()| gpu)
 }

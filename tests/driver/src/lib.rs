@@ -13,6 +13,7 @@ mod capture;
 mod copies;
 mod device;
 mod functions;
+pub mod graphics;
 mod kernels;
 mod memory;
 mod references;

@@ -43,8 +43,8 @@ impl<'a> Argument<'a> {
     }
 
     #[inline]
-    fn ordered(handle: u64, memory_use: MemoryUse<'a>) -> Self {
-        Self::new(DeviceHandle { handle, ..DeviceHandle::default() }, Some(memory_use))
+    fn bound(memory_use: MemoryUse<'a>) -> Self {
+        Self::new(DeviceHandle::default(), Some(memory_use))
     }
 
     #[inline(always)]
@@ -80,7 +80,8 @@ impl<'a> Argument<'a> {
     pub(super) fn slice(stream: Stream<'a>, range: SliceBorrow<'a>) -> Result<Self> {
         same_context(stream, "slice", range.memory().home().context())?;
         let slice = SliceUse::new(stream, range)?;
-        Ok(Self::ordered(slice.address(), MemoryUse::Slice(slice)))
+        let device = DeviceHandle { handle: slice.address(), ..DeviceHandle::default() };
+        Ok(Self::new(device.with_bytes(slice.bytes()), Some(MemoryUse::Slice(slice))))
     }
 }
 
@@ -227,10 +228,7 @@ impl<D: Texture, St: Storage + StorageFor<D> + ?Sized> ReferenceInput<D> for St 
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, position: usize) -> Result<Argument<'a>> {
         let (stream, descriptor) = (launch.tracked()?, D::builder().descriptor());
         let reference = launch.texture_reference(position);
-        Ok(Argument::ordered(
-            0,
-            reference.attach(stream, self.source(), &descriptor, Offset::Ignored)?.memory_use,
-        ))
+        Ok(Argument::bound(reference.attach(stream, self.source(), &descriptor, Offset::Ignored)?.memory_use))
     }
 }
 
@@ -238,10 +236,7 @@ impl<D: Surface, St: Storage + SurfaceStorage<D::Texel, D::Shape> + ?Sized> Refe
     #[inline]
     fn argument<'a>(&'a mut self, launch: &mut Launch<'a>, position: usize) -> Result<Argument<'a>> {
         let stream = launch.tracked()?;
-        Ok(Argument::ordered(
-            0,
-            launch.surface_reference(position).attach(stream, St::source(self))?.memory_use,
-        ))
+        Ok(Argument::bound(launch.surface_reference(position).attach(stream, St::source(self))?.memory_use))
     }
 }
 

@@ -69,7 +69,8 @@ impl<T> Untracked<[T]> {
     ///
     /// See [`Untracked`]. cudarc does not see these launches either; replays on the slice's own stream are in order.
     pub unsafe fn from_slice(slice: &impl DeviceSliceExt<T>) -> Self {
-        Self::new(DeviceHandle { handle: slice.settle_read(slice.home()).address, ..DeviceHandle::default() })
+        let handle = slice.settle_read(slice.home()).address;
+        Self::new(DeviceHandle { handle, ..DeviceHandle::default() }.with_bytes(slice.bytes()))
     }
 }
 

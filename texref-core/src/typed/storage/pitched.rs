@@ -86,7 +86,9 @@ impl<T> CudaPitched<T> {
     #[inline]
     pub(crate) fn device(&self) -> DeviceHandle {
         let (address, pitch) = self.rows();
-        DeviceHandle::pitched(address, self.extent(), pitch)
+        let extent @ [width, height] = self.extent();
+        DeviceHandle::pitched(address, extent, pitch)
+            .with_bytes((height - 1) * pitch + width * size_of::<T>())
     }
 
     fn new(allocation: Allocation) -> Self {

@@ -1,0 +1,1 @@
+//! A graphics API, and the driver's functions that share its images.
