@@ -1,10 +1,10 @@
-//! Parts and views of storage, and the traits of what can be stored or copied.
+//! Linear storage, parts and views of storage, and the traits of what can be stored or copied.
 
 #[cfg(feature = "files")]
 pub use texref_core::FileError;
 pub use texref_core::{
-    DeviceSliceExt, DeviceSliceMutExt, MipLevel, NotConverted, PitchedView, Region, RegionMut, Storage,
-    StorageOf,
+    CudaLinear, DeviceSliceExt, DeviceSliceMutExt, ForeignError, MipLevel, NotConverted, PitchedView, Region,
+    RegionMut, Regrouped, Storage, StorageOf,
 };
 #[cfg(feature = "image")]
 pub use texref_core::{HostImage, ImagePixel};

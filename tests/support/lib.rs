@@ -4,6 +4,7 @@ mod contexts;
 mod isolation;
 mod launches;
 pub mod probe;
+pub mod raw_memory;
 pub mod samples;
 pub mod srgb;
 mod texels;

@@ -3,6 +3,8 @@
 pub(crate) mod element;
 #[cfg(feature = "files")]
 pub(crate) mod file;
+pub(crate) mod foreign;
+pub(crate) mod frame;
 pub(crate) mod sharing;
 
 use std::fmt;
@@ -193,7 +195,7 @@ pub enum Error {
     )]
     FormatMismatch { found: Format, expected: Format },
 
-    /// `Dyn` storage lacks a usage of the type that it is to become.
+    /// `Dyn` storage lacks a usage of the type that it is to become, or a foreign chain the one that computes its levels.
     #[error("the storage was not made for the usage `{usage}`; copy it into storage that was")]
     UsageMismatch { usage: &'static str },
 
@@ -281,13 +283,21 @@ pub enum Error {
     #[error("{0}")]
     File(file::FileError),
 
+    /// Memory that other code owns cannot be used as it was asked to be.
+    #[error("{0}")]
+    Foreign(foreign::ForeignError),
+
+    /// Memory cannot be a frame of video.
+    #[error("{0}")]
+    Frame(frame::FrameError),
+
     /// An image cannot be shared with a graphics API.
-    #[error(transparent)]
-    Sharing(#[from] sharing::SharingError),
+    #[error("{0}")]
+    Sharing(sharing::SharingError),
 
     /// A kernel that is written in Rust was refused, or failed.
-    #[error(transparent)]
-    Kernel(#[from] element::KernelError),
+    #[error("{0}")]
+    Kernel(element::KernelError),
 
     /// A name cannot be passed to the driver or written into source.
     #[error("{name:?} is not a valid name; use letters, digits and `_`, and do not start with a digit")]
@@ -495,12 +505,24 @@ impl From<OptionError> for Error {
     }
 }
 
-// Not `#[from]`, which would make it a source too, so that a report would print its message twice.
-#[cfg(feature = "files")]
-impl From<file::FileError> for Error {
-    fn from(error: file::FileError) -> Self {
-        Self::File(error)
-    }
+/// Not `#[from]`, which would make each a source too, so that a report would print its message twice.
+macro_rules! wraps {
+    ($($(#[$attribute:meta])* $variant:ident($inner:ty);)*) => {$(
+        $(#[$attribute])*
+        impl From<$inner> for Error {
+            fn from(error: $inner) -> Self {
+                Self::$variant(error)
+            }
+        }
+    )*};
+}
+wraps! {
+    #[cfg(feature = "files")]
+    File(file::FileError);
+    Foreign(foreign::ForeignError);
+    Frame(frame::FrameError);
+    Sharing(sharing::SharingError);
+    Kernel(element::KernelError);
 }
 
 /// Lets `?` mix cudarc's calls with texref's. cudarc does not say which call failed.

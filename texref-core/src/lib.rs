@@ -58,6 +58,7 @@ pub use ndarray;
 pub use texref_types::*;
 
 pub use self::caches::{release_caches, set_pool_limit};
+pub use self::error::foreign::ForeignError;
 pub use self::error::{Error, Result};
 pub use self::kernel::rules::{ExclusiveParameter, KernelValue, SameObject, SharedParameter, VariableType};
 pub use self::kernel::{
@@ -67,6 +68,7 @@ pub use self::kernel::{
 pub use self::plan::linear::Pitch;
 pub use self::plan::sampler_state::{Resource, SamplerState, TextureFlags};
 pub use self::sys::context::context;
+pub use self::sys::slice::Regrouped;
 #[cfg(feature = "image")]
 pub use self::twin::images::{HostImage, ImagePixel};
 #[cfg(feature = "ndarray")]
@@ -81,9 +83,11 @@ pub use self::typed::owned::texture::OwnedTexture;
 pub use self::typed::rules;
 pub use self::typed::rules::order::NoMemory;
 pub use self::typed::storage::array::CudaArray;
-pub use self::typed::storage::dynamic::{ByteMemory, NotConverted};
+pub use self::typed::storage::dynamic::ByteMemory;
+pub use self::typed::storage::linear::CudaLinear;
 pub use self::typed::storage::mipmapped::{CudaMipmappedArray, Levels, MipLevel};
 pub use self::typed::storage::pitched::CudaPitched;
+pub use self::typed::storage::refusal::NotConverted;
 pub use self::typed::storage::region::{Region, RegionMut};
 pub use self::typed::storage::rgb::{RgbElement, RgbMemory, Rgba};
 pub use self::typed::storage::sides::{CopySource, CopyTarget, FlatMemory, Strided};
@@ -99,6 +103,7 @@ pub use self::typed::view::surface_ref::{SurfaceBinding, SurfaceRef};
 pub use self::typed::view::texture_ref::{
     BorderValue, Created, Destroyable, InModule, TextureBinding, TextureRef,
 };
+pub use self::video::{FrameFormat, PackedFrame, PlaneKind};
 pub use self::view::guard::{NoGuard, SliceGuard, ViewGuard};
 pub use self::view::storage::ErasedStorage;
 #[cfg(feature = "files")]

@@ -1,4 +1,6 @@
 //! Each kind of storage, as kernels see it.
 
+#[cfg(unix)]
+mod foreign;
 mod linear;
 mod texels;

@@ -1,1 +1,5 @@
 //! Frames of video.
+
+mod gpu;
+mod model;
+mod twin;

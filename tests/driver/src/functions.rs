@@ -140,14 +140,18 @@ export! { gpu;
     cuMemFreeAsync(address: usize, stream: Handle) => gpu.queue(stream, move |memory| memory.free(address));
     cuMemHostAlloc(out: Out<usize>, bytes: usize, flags: u32) => give(out, allocating(gpu)?.memory.pin(bytes)?);
     cuMemFreeHost(address: usize) => done(allocating(gpu)?.memory.free(address));
-    cuPointerGetAttributes(count: u32, which: &CUpointer_attribute, out: &*mut c_void, address: usize) => {
-        let value = gpu.memory.allocation_at(address).unwrap_or(0);
-        done(match which {
-            // SAFETY: that attribute has 64 bits.
-            CUpointer_attribute::CU_POINTER_ATTRIBUTE_BUFFER_ID => unsafe { out.cast::<usize>().write(value) },
-            // SAFETY: the only other that is asked for, the memory's type, has 32.
-            _ => unsafe { out.cast::<u32>().write((value != 0).into()) },
-        })
+    cuMemAllocManaged(out: Out<usize>, bytes: usize, flags: u32) => give(out, allocating(gpu)?.memory.unify(bytes)?);
+    cuStreamAttachMemAsync(stream: Handle, address: usize, bytes: usize, flags: u32) => Ok(());
+    cuPointerGetAttributes(count: u32, which: *const CUpointer_attribute, out: *const *mut c_void, address: usize) => {
+        done((0..count as usize).for_each(|index| {
+            // SAFETY: the list has that many entries.
+            let which = unsafe { *which.wrapping_add(index) };
+            // SAFETY: as above.
+            let out = unsafe { *out.wrapping_add(index) };
+            let bytes = gpu.memory.attribute(which, address);
+            // SAFETY: there is room for the attribute's type.
+            unsafe { out.cast::<u8>().copy_from(bytes.as_ptr(), bytes.len()) };
+        }))
     };
     cuArray3DCreate_v2(out: Out<Handle>, descriptor: &CUDA_ARRAY3D_DESCRIPTOR) => {
         give(out, allocating(gpu)?.memory.new_array(*descriptor, 0)?)

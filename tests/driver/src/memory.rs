@@ -5,11 +5,16 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cudarc::driver::sys::CUarray_format::*;
-use cudarc::driver::sys::{self, CUDA_ARRAY3D_DESCRIPTOR, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUresult};
+use cudarc::driver::sys::{
+    self, CUDA_ARRAY3D_DESCRIPTOR, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUpointer_attribute, CUresult,
+};
 
 use crate::device::{Handle, Result, new_handle};
 
 const MAX_BYTES: usize = 1 << 30;
+/// Above every address of the host.
+const DEVICE_ADDRESSES: usize = 1 << 60;
+const ALIGNMENT: usize = 512;
 /// What new memory holds.
 pub const GARBAGE: u8 = 0xcd;
 
@@ -45,8 +50,11 @@ impl Array {
             CU_AD_FORMAT_UNSIGNED_INT8 | CU_AD_FORMAT_SIGNED_INT8 => (1, channels),
             CU_AD_FORMAT_UNSIGNED_INT16 | CU_AD_FORMAT_SIGNED_INT16 | CU_AD_FORMAT_HALF => (1, 2 * channels),
             CU_AD_FORMAT_UNSIGNED_INT32 | CU_AD_FORMAT_SIGNED_INT32 | CU_AD_FORMAT_FLOAT => (1, 4 * channels),
-            CU_AD_FORMAT_UNORM_INT_101010_2 => (1, 4),
-            CU_AD_FORMAT_BC1_UNORM | CU_AD_FORMAT_BC4_UNORM | CU_AD_FORMAT_BC4_SNORM => (4, 8),
+            CU_AD_FORMAT_UNORM_INT_101010_2 | CU_AD_FORMAT_UNORM_INT8X4 => (1, 4),
+            CU_AD_FORMAT_BC1_UNORM
+            | CU_AD_FORMAT_BC1_UNORM_SRGB
+            | CU_AD_FORMAT_BC4_UNORM
+            | CU_AD_FORMAT_BC4_SNORM => (4, 8),
             _ => (4, 16),
         };
         let row = width.div_ceil(side) * bytes;
@@ -83,6 +91,8 @@ impl Texture {
 pub struct Memory {
     /// Device memory by a made-up address, and pinned memory by its own.
     blocks: BTreeMap<usize, Vec<u8>>,
+    /// The block of each unified allocation, by the aligned address that the program has.
+    unified: HashMap<usize, usize>,
     pub arrays: HashMap<Handle, Array>,
     pub chains: HashMap<Handle, Vec<Handle>>,
     pub textures: HashMap<Handle, Texture>,
@@ -90,10 +100,9 @@ pub struct Memory {
 
 impl Memory {
     pub fn allocate(&mut self, bytes: usize) -> Result<usize> {
-        // Above every address of the host.
-        static NEXT: AtomicUsize = AtomicUsize::new(1 << 60);
+        static NEXT: AtomicUsize = AtomicUsize::new(DEVICE_ADDRESSES);
         let block = new_block(bytes)?;
-        let address = NEXT.fetch_add((bytes + 1).next_multiple_of(512), Ordering::Relaxed);
+        let address = NEXT.fetch_add((bytes + 1).next_multiple_of(ALIGNMENT), Ordering::Relaxed);
         self.blocks.insert(address, block);
         Ok(address)
     }
@@ -105,7 +114,32 @@ impl Memory {
         Ok(address)
     }
 
+    pub fn unify(&mut self, bytes: usize) -> Result<usize> {
+        let block = self.pin(bytes + ALIGNMENT)?;
+        self.unified.insert(block.next_multiple_of(ALIGNMENT), block);
+        Ok(block.next_multiple_of(ALIGNMENT))
+    }
+
+    /// The bytes of a pointer's attribute, which are zeros for an unknown address.
+    pub fn attribute(&self, which: CUpointer_attribute, address: usize) -> Vec<u8> {
+        use CUpointer_attribute::*;
+
+        let start = self.allocation_at(address);
+        let is_unified = self.unified.values().any(|&block| Some(block) == start);
+        let kind = start.map_or(0, |start| if is_unified || start >= DEVICE_ADDRESSES { 2 } else { 1 });
+        let (value, bytes) = match which {
+            CU_POINTER_ATTRIBUTE_BUFFER_ID | CU_POINTER_ATTRIBUTE_RANGE_START_ADDR => (start.unwrap_or(0), 8),
+            CU_POINTER_ATTRIBUTE_RANGE_SIZE => (start.map_or(0, |start| self.blocks[&start].len()), 8),
+            CU_POINTER_ATTRIBUTE_MEMORY_TYPE => (kind, 4),
+            CU_POINTER_ATTRIBUTE_IS_MANAGED => (is_unified.into(), 4),
+            CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL => (0, 4),
+            _ => panic!("the double does not know {which:?}"),
+        };
+        value.to_le_bytes()[..bytes].to_vec()
+    }
+
     pub fn free(&mut self, address: usize) {
+        let address = self.unified.remove(&address).unwrap_or(address);
         self.blocks.remove(&address).expect("it was freed before");
     }
 

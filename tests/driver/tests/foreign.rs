@@ -1,7 +1,9 @@
 //! Arrays that other code made.
 
 use test_support::gpu;
+use test_support::raw_memory::RawArray;
 use texref::cudarc::driver::sys;
+use texref::cudarc::driver::sys::CUarray_format::*;
 use texref::prelude::*;
 use texref::{Error, Result};
 
@@ -106,22 +108,61 @@ fn the_copy_of_a_level_is_ordered_as_the_level_is() -> Result<()> {
 
 #[test]
 fn a_sparse_array_is_refused() -> Result<()> {
-    let (rig, mut array) = (Rig::new()?, std::ptr::null_mut());
-    let descriptor = sys::CUDA_ARRAY3D_DESCRIPTOR {
-        Width: 512,
-        Height: 512,
-        Depth: 0,
-        Format: sys::CUarray_format::CU_AD_FORMAT_SIGNED_INT32,
-        NumChannels: 1,
-        Flags: sys::CUDA_ARRAY3D_SPARSE,
-    };
-    // SAFETY: both pointers are valid, and the rig's context is current.
-    unsafe { sys::cuArray3DCreate_v2(&mut array, &descriptor) }.result()?;
+    let rig = Rig::new()?;
+    let array =
+        RawArray::new(&rig.ctx, (CU_AD_FORMAT_SIGNED_INT32, 1), [512, 512], sys::CUDA_ARRAY3D_SPARSE)?;
     // SAFETY: the array is of that context, and is destroyed only later.
-    let refusal: Option<Error> = unsafe { CudaArray::<i32, D2>::from_raw(&rig.ctx, array) }.err();
-    // SAFETY: nothing has it any more.
-    unsafe { sys::cuArrayDestroy(array) }.result()?;
+    let refusal: Option<Error> = unsafe { CudaArray::<i32, D2>::from_raw(&rig.ctx, array.0) }.err();
     assert!(refusal.is_some_and(|error| error.to_string().starts_with("the array is sparse")));
+    Ok(())
+}
+
+#[test]
+fn a_format_that_decides_how_it_is_read_refuses_a_texture_that_says_otherwise() -> Result<()> {
+    let stream = &gpu();
+    let ctx = stream.context();
+    let (fractions, light) = (
+        RawArray::new(ctx, (CU_AD_FORMAT_UNORM_INT8X4, 4), [1, 1], 0)?,
+        RawArray::new(ctx, (CU_AD_FORMAT_BC1_UNORM_SRGB, 4), [4, 4], 0)?,
+    );
+    // SAFETY: the array outlives it, and is written before it is read.
+    let mut array = unsafe { CudaArray::<[u8; 4], D2>::from_raw(ctx, fractions.0) }?;
+    array.fill(stream, [1, 2, 3, 4])?;
+    assert_eq!(CudaArray::<_, D2>::from_slice(stream, [1, 1], &array)?.to_vec(stream)?, [[1, 2, 3, 4]]);
+    let plain = texture!(<[u8; 4], D2>);
+    assert!(plain.set_read_mode(NormalizedFloat).set_array(&array).object(stream).is_ok());
+    let message = "the array's format is UNORM_INT8X4, which is always read as `NormalizedFloat`, but the texture has \
+                   `read_mode: Element`; declare `NormalizedFloat`, or copy the texels with `CudaArray::from_slice`";
+    assert_eq!(plain.set_array(&array).object(stream).unwrap_err().to_string(), message);
+    assert_eq!(plain.owned(array).unwrap_err().to_string(), message);
+
+    // SAFETY: the array outlives it, and is never read.
+    let blocks = unsafe { CudaArray::<Bc1, D2>::from_raw(ctx, light.0) }?;
+    assert!(texture!(<Bc1, D2>).set_read_mode(Srgb).set_array(&blocks).object(stream).is_ok());
+    let refusal = texture!(<Bc1, D2>).set_array(&blocks).object(stream).unwrap_err();
+    assert!(refusal.to_string().contains("BC1_UNORM_SRGB, which is always read as `Srgb`"));
+    // SAFETY: as above.
+    let any = unsafe { CudaArray::<Dyn<[f32; 4]>, D2>::from_raw(ctx, light.0) }?;
+    assert_eq!(Some(any.format()), Format::of::<Bc1>().srgb());
+    assert!(texture!(<Dyn<[f32; 4]>, D2>).owned(any).is_ok());
+    // SAFETY: as above.
+    let narrow = unsafe { CudaArray::<Dyn<f32>, D2>::from_raw(ctx, light.0) };
+    assert!(matches!(narrow, Err(Error::DynMismatch { .. })));
+    Ok(())
+}
+
+#[test]
+fn a_format_that_no_texel_stands_for_is_named() -> Result<()> {
+    let stream = gpu();
+    let video = RawArray::new(
+        stream.context(),
+        (CU_AD_FORMAT_NV12, 3),
+        [64, 64],
+        sys::CUDA_ARRAY3D_VIDEO_ENCODE_DECODE,
+    )?;
+    // SAFETY: it is refused.
+    let refusal = unsafe { CudaArray::<u8, D2>::from_raw(stream.context(), video.0) }.unwrap_err();
+    assert!(refusal.to_string().starts_with("the array's format is NV12, which no texel type stands for"));
     Ok(())
 }
 

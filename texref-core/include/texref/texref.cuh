@@ -10,4 +10,5 @@
 #include "parts/accessor.cuh"
 #include "parts/reference.cuh"
 #include "parts/parameters.cuh"
+#include "parts/video.cuh"
 #endif

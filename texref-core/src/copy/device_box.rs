@@ -58,11 +58,31 @@ impl<'a> DeviceBox<'a> {
         Self { stream: storage.stream(), start, size, texel_bytes }
     }
 
+    /// A slice's bytes, as one row.
     #[inline]
-    pub fn of_slice(slice: &'a SliceUse<'_>, strides: Strides, size: Size, texel_bytes: usize) -> Self {
-        assert!(strides.span(size, texel_bytes) <= slice.bytes());
-        let start = Start::Linear { context: slice.context(), address: slice.address(), strides };
-        Self { stream: slice.stream(), start, size, texel_bytes }
+    pub fn of_slice(slice: &'a SliceUse<'_>) -> Self {
+        let size = [slice.bytes(), 1, 1];
+        let start = Start::Linear {
+            context: slice.context(),
+            address: slice.address(),
+            strides: Strides::packed(size, 1),
+        };
+        Self { stream: slice.stream(), start, size, texel_bytes: 1 }
+    }
+
+    /// A box with those strides, that many bytes into this one, which is one row of linear memory.
+    #[inline]
+    pub fn laid_out(self, skipped: usize, strides: Strides, size: Size, texel_bytes: usize) -> Self {
+        let (Start::Linear { context, address, .. }, [_, 1, 1]) = (self.start, self.size) else {
+            unreachable!("it is one row of linear memory")
+        };
+        assert!(skipped + strides.span(size, texel_bytes) <= self.row_bytes());
+        Self {
+            start: Start::Linear { context, address: address + skipped as u64, strides },
+            size,
+            texel_bytes,
+            ..self
+        }
     }
 
     /// Runs `work` on new packed memory of this box's size and context, with texels of that many bytes.

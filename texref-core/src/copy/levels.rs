@@ -35,9 +35,12 @@ pub(crate) fn upload(
     let (mut levels, mut batch, mut total, mut others) = (Vec::new(), Vec::new(), 0, Vec::new());
     for (level, side) in sides.into_iter().enumerate().rev() {
         match side {
-            Side { memory: Operand::Host(HostBytes::Shared(bytes)), size: None, pitches: None }
-                if total + bytes.len() <= BATCH_BYTES =>
-            {
+            Side {
+                memory: Operand::Host(HostBytes::Shared(bytes)),
+                size: None,
+                pitches: None,
+                skipped: 0,
+            } if total + bytes.len() <= BATCH_BYTES => {
                 levels.push(level);
                 batch.push(bytes);
                 total += bytes.len().next_multiple_of(BATCH_ALIGNMENT);

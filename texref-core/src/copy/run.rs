@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
-use texref_types::Size;
+use texref_types::{ShapeKind, Size};
 
 use super::device_box::DeviceBox;
 use super::host_bytes::HostBytes;
@@ -31,17 +31,21 @@ pub struct Side<'a> {
     pub(crate) size: Option<Size>,
     /// The pitches of rows and of slices, in linear memory that is not packed.
     pub(crate) pitches: Option<(Pitch, Option<Pitch>)>,
+    /// The bytes of linear memory that come before the first texel.
+    pub(crate) skipped: usize,
 }
 
 pub(crate) enum Operand<'a> {
     Area(Area<'a>),
+    /// Part of a `Buffer`'s storage, whose texels take any layout, as a slice's do.
+    Flat(Area<'a>),
     Slice(SliceBorrow<'a>),
     Host(HostBytes<'a>),
 }
 
 impl<'a> Side<'a> {
     pub(crate) fn packed(memory: Operand<'a>) -> Self {
-        Self { memory, size: None, pitches: None }
+        Self { memory, size: None, pitches: None, skipped: 0 }
     }
 
     pub(crate) fn image(range: SliceBorrow<'a>, [width, height]: [usize; 2], pitch: usize) -> Self {
@@ -49,13 +53,27 @@ impl<'a> Side<'a> {
             memory: Operand::Slice(range),
             size: Some([width, height, 1]),
             pitches: Some((Pitch::Bytes(pitch), None)),
+            skipped: 0,
+        }
+    }
+
+    /// The length of linear memory, or `None` for storage with a layout of its own.
+    pub(crate) fn flat_bytes(&self) -> Option<usize> {
+        match &self.memory {
+            Operand::Area(_) => None,
+            Operand::Flat(area) => Some(area.bytes()),
+            Operand::Slice(slice) => Some(slice.memory().bytes()),
+            Operand::Host(bytes) => Some(bytes.len()),
         }
     }
 }
 
 impl<'a> From<Area<'a>> for Side<'a> {
     fn from(area: Area<'a>) -> Self {
-        Self { memory: Operand::Area(area), size: Some(area.size), pitches: None }
+        match area.allocation.shape {
+            ShapeKind::Buffer => Self::packed(Operand::Flat(area)),
+            _ => Self { size: Some(area.size), ..Self::packed(Operand::Area(area)) },
+        }
     }
 }
 
@@ -76,8 +94,12 @@ pub(crate) fn copy(
     }
     let (from, to) = direction.order(side.size.unwrap_or(area.size), area.size);
     region::same_size(from, to).map_err(|error| area.explain(error))?;
-    let strides =
-        |bytes| strides(bytes, side.pitches, layout, area).map_err(|error| area.explain_length(bytes, error));
+    let (skipped, texel_bytes) = (side.skipped, layout.bytes(area.texel_bytes()));
+    let strides = |bytes| {
+        strides(bytes - skipped, side.pitches, layout, area)
+            .map_err(|error| area.explain_length(bytes, error))
+    };
+    let (other_access, _) = direction.order(Access::Read, Access::Write);
     in_context_of(stream, area, |stream| {
         let on_device = |other: DeviceBox<'_>| {
             let own = begin(stream, area, direction.device_access())?;
@@ -87,6 +109,7 @@ pub(crate) fn copy(
         match side.memory {
             Operand::Host(mut bytes) => {
                 let (strides, own) = (strides(bytes.len())?, begin(stream, area, direction.device_access())?);
+                bytes.split_off_front(0..skipped);
                 let (context, stored) = (&area.allocation.context, within(&own, area));
                 if layout == Layout::Texels
                     || !through_scratch::pinned_rgb(context, bytes.reborrow(), strides, layout, stored)?
@@ -97,17 +120,21 @@ pub(crate) fn copy(
                 Ok(())
             }
             Operand::Area(other_area) => {
-                let (access, _) = direction.order(Access::Read, Access::Write);
-                let other = begin(stream, other_area, access)?;
+                let other = begin(stream, other_area, other_access)?;
                 end_all(stream, [on_device(within(&other, other_area))?, MemoryUse::Storage(other)])
+            }
+            Operand::Flat(flat) => {
+                let (strides, other) = (strides(flat.bytes())?, begin(stream, flat, other_access)?);
+                let own = on_device(within(&other, flat).laid_out(skipped, strides, area.size, texel_bytes))?;
+                end_all(stream, [own, MemoryUse::Storage(other)])
             }
             Operand::Slice(slice) => {
                 let (strides, other) = (strides(slice.memory().bytes())?, SliceUse::new(stream, slice)?);
-                let own = on_device(DeviceBox::of_slice(
-                    &other,
+                let own = on_device(DeviceBox::of_slice(&other).laid_out(
+                    skipped,
                     strides,
                     area.size,
-                    layout.bytes(area.texel_bytes()),
+                    texel_bytes,
                 ))?;
                 end_all(stream, [own, MemoryUse::Slice(other)])
             }

@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
 
-use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
+use cudarc::driver::CudaStream;
 use texref_types::Descriptor;
 use texref_types::DeviceHandle;
 use texref_types::rules::{SameShape, SameTexel};
@@ -20,7 +20,7 @@ use crate::plan::sampler_state::SamplerState;
 use crate::plan::uses::Access;
 use crate::sync::slice_use::SliceUse;
 use crate::sync::stream::Stream;
-use crate::sys::slice::SliceBorrow;
+use crate::sys::slice::{SliceBorrow, device_memory};
 use crate::typed::declaration::sampling::Sampling;
 use crate::typed::declaration::surface::Surface;
 use crate::typed::declaration::texture::{ObjectOf, StorageFor, Texture};
@@ -149,7 +149,7 @@ roles! {
     )]
     ReferenceOutput<D> for &'a mut Self;
 
-    /// What a `kernels!` launch takes for `&[T]`: one of cudarc's slices or views, or a
+    /// What a `kernels!` launch takes for `&[T]`: any of cudarc's device memory, a [`CudaLinear`](crate::CudaLinear), or a
     /// [`PitchedPointer`](crate::PitchedPointer).
     #[diagnostic::on_unimplemented(
         message = "a kernel's `&[{T}]` parameter cannot take a `{Self}`",
@@ -160,7 +160,8 @@ roles! {
     )]
     SliceInput<T> for &'a Self;
 
-    /// What a `kernels!` launch takes for `&mut [T]`: one of cudarc's slices or mutable views, or a
+    /// What a `kernels!` launch takes for `&mut [T]`: any of cudarc's device memory that can be written, a
+    /// [`CudaLinear`](crate::CudaLinear), or a
     /// [`PitchedPointer`](crate::PitchedPointer) that writes.
     #[diagnostic::on_unimplemented(
         message = "a kernel's `&mut [{T}]` parameter cannot take a `{Self}`",
@@ -266,21 +267,26 @@ impl<T, M: Writable<T>> SliceOutput<T> for M {
     }
 }
 
-macro_rules! pointers {
-    ($($access:ident for $memory:ty: |$this:ident: $borrow:ty, $stream:ident| $argument:expr;)*) => {$(
-        impl<T> $access<T> for $memory {
+macro_rules! readable {
+    ($([$($generics:tt)*] $memory:ty => $element:ty;)*) => {$(
+        impl<$($generics)*> Readable<$element> for $memory {
             #[inline]
-            fn pointer<'a>($this: $borrow, launch: &Launch<'a>) -> Result<Argument<'a>> {
-                let $stream = launch.tracked()?;
-                $argument
+            fn pointer<'a>(&'a self, launch: &Launch<'a>) -> Result<Argument<'a>> {
+                Argument::slice(launch.tracked()?, SliceBorrow::Shared(self))
             }
         }
     )*};
 }
-pointers! {
-    Readable for CudaSlice<T>: |self: &'a Self, stream| Argument::slice(stream, SliceBorrow::Shared(self));
-    Readable for CudaView<'_, T>: |self: &'a Self, stream| Argument::slice(stream, SliceBorrow::Shared(self));
-    Readable for CudaViewMut<'_, T>: |self: &'a Self, stream| Argument::slice(stream, SliceBorrow::Shared(self));
-    Writable for CudaSlice<T>: |self: &'a mut Self, stream| Argument::slice(stream, SliceBorrow::Exclusive(self));
-    Writable for CudaViewMut<'_, T>: |self: &'a mut Self, stream| Argument::slice(stream, SliceBorrow::Exclusive(self));
+device_memory!(readable: readable);
+
+macro_rules! writable {
+    ($([$($generics:tt)*] $memory:ty => $element:ty;)*) => {$(
+        impl<$($generics)*> Writable<$element> for $memory {
+            #[inline]
+            fn pointer<'a>(&'a mut self, launch: &Launch<'a>) -> Result<Argument<'a>> {
+                Argument::slice(launch.tracked()?, SliceBorrow::Exclusive(self))
+            }
+        }
+    )*};
 }
+device_memory!(writable: writable);

@@ -28,7 +28,8 @@ macro_rules! joined {
 /// `texref/texref.cuh`: the device types that [`Texture::cuda_alias`](crate::Texture::cuda_alias) names. It needs
 /// C++17, and no other header.
 pub const TEXREF_CUH: &str = joined!("#ifndef TEXREF_CUH\n#define TEXREF_CUH\n",
- "parts": "vocabulary" "halves" "arithmetic" "indices" "object" "filters" "sampler" "accessor" "reference" "parameters");
+ "parts": "vocabulary" "halves" "arithmetic" "indices" "object" "filters" "sampler" "accessor" "reference" "parameters"
+ "video");
 
 /// `texref/legacy.cuh`: what a file from CUDA 11 needs under CUDA 12 and later, such as `texture<>` and `surface<>`.
 /// It needs no other header.

@@ -52,7 +52,7 @@ where
 {
     #[inline]
     fn argument<'a>(&'a self, _: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-        self.sampling().check::<D>()?;
+        self.sampling(D::SIGNATURE.shape).check::<D>()?;
         Ok(Argument::new(self.device, None))
     }
 }

@@ -1,4 +1,4 @@
-//! Pitched memory as the argument of a launch.
+//! Pitched and linear storage as the argument of a launch.
 
 use texref_types::DeviceHandle;
 use texref_types::ShapeKind;
@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::plan::extent;
 use crate::plan::uses::Access;
 use crate::sys::slice::SliceBorrow;
+use crate::typed::storage::linear::CudaLinear;
 use crate::typed::storage::pitched::CudaPitched;
 use crate::typed::storage::slices::PitchedView;
 use crate::typed::storage::traits::Storage;
@@ -21,16 +22,35 @@ use crate::view::storage::StorageKind;
 const LARGEST: [usize; 3] = [i32::MAX as usize; 3];
 
 #[inline]
-fn ordered<'a, T>(launch: &Launch<'a>, image: &'a CudaPitched<T>, access: Access) -> Result<Argument<'a>> {
-    let memory_use = Attachment::owned(launch.tracked()?, image.source(), access)?.memory_use;
-    Ok(Argument::new(image.device(), Some(memory_use)))
+fn ordered<'a>(
+    launch: &Launch<'a>,
+    memory: &'a impl Storage,
+    device: DeviceHandle,
+    access: Access,
+) -> Result<Argument<'a>> {
+    let memory_use = Attachment::owned(launch.tracked()?, memory.source(), access)?.memory_use;
+    Ok(Argument::new(device, Some(memory_use)))
+}
+
+impl<T> Readable<T> for CudaLinear<T> {
+    #[inline]
+    fn pointer<'a>(&'a self, launch: &Launch<'a>) -> Result<Argument<'a>> {
+        ordered(launch, self, self.device(), Access::Read)
+    }
+}
+
+impl<T> Writable<T> for CudaLinear<T> {
+    #[inline]
+    fn pointer<'a>(&'a mut self, launch: &Launch<'a>) -> Result<Argument<'a>> {
+        ordered(launch, self, self.device(), Access::Write)
+    }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T> PitchedInput<T> for CudaPitched<T> {
     #[inline]
     fn argument<'a>(&'a self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-        ordered(launch, self, Access::Read)
+        ordered(launch, self, self.device(), Access::Read)
     }
 }
 
@@ -38,7 +58,7 @@ impl<T> PitchedInput<T> for CudaPitched<T> {
 impl<T> PitchedOutput<T> for CudaPitched<T> {
     #[inline]
     fn argument<'a>(&'a mut self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-        ordered(launch, self, Access::Write)
+        ordered(launch, self, self.device(), Access::Write)
     }
 }
 

@@ -1,13 +1,14 @@
 //! The device memory that texref's storage owns, with its uses and its objects.
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::{mem, ptr};
 
-use texref_types::{Format, ShapeKind, Size, Texel};
+use cudarc::driver::sys::CUdeviceptr;
+use texref_types::{Format, ReadMode, ShapeKind, Size, Texel};
 
-use super::owner::Owner;
 use super::part::{ObjectKey, Objects, Part};
 use super::pool::{self, Reusable};
 use crate::error::Result;
@@ -21,6 +22,7 @@ use crate::sync::context::Context;
 use crate::sync::retained::{Pending, StreamUses};
 use crate::sync::stream::Stream;
 use crate::sys::backing::{Backing, Handles};
+use crate::sys::convert::DriverFormat;
 use crate::sys::lock::lock;
 use crate::sys::object::Object;
 
@@ -32,6 +34,8 @@ pub(crate) struct Allocation {
     pub format: Format,
     /// While it is `Dyn` storage, the format with its encoding.
     pub dyn_format: Option<Format>,
+    /// For a foreign array whose format decides how it is read.
+    pub(super) fixed_read: Option<(DriverFormat, ReadMode)>,
     pub shape: ShapeKind,
     /// The size of level 0.
     pub size: Size,
@@ -43,7 +47,7 @@ pub(crate) struct Allocation {
     /// What the backing was made for, unless other code made it.
     request: Option<MemoryRequest>,
     /// What keeps a foreign backing alive, unless the program does.
-    pub(super) owner: Mutex<Option<Owner>>,
+    pub(super) owner: Mutex<Option<Box<dyn Owner>>>,
     /// Whether the program has had the backing's handle, and so may have queued work that `uses` does not list.
     is_exposed: AtomicBool,
     /// For each level.
@@ -51,6 +55,12 @@ pub(crate) struct Allocation {
     /// Kept, so that a view in a hot loop costs a look-up.
     objects: Mutex<Objects>,
     pub context: Context,
+}
+
+/// What keeps foreign memory alive.
+pub(super) trait Owner: Any + Send {
+    /// Lets go of it behind the uses of `memory`, which is being dropped, and does not wait for them.
+    fn release(self: Box<Self>, memory: &Allocation, objects: Objects);
 }
 
 /// A plain array that textures read in place of one mip level.
@@ -85,6 +95,7 @@ impl Allocation {
             id,
             format,
             dyn_format: None,
+            fixed_read: None,
             shape,
             size,
             allows_surfaces: false,
@@ -133,7 +144,7 @@ impl Allocation {
         linear::pitch_within(width * format.size(), context.limits().texture_pitch)?;
         let request = MemoryRequest::Pitched { row_bytes: width * format.size(), rows };
         let allocation = Self::obtain(context, stream, request, (format, ShapeKind::D2, size))?;
-        let Handles::Rows { address, pitch } = allocation.backing.handles else { unreachable!("it is rows") };
+        let (address, pitch) = allocation.rows().expect("it is rows");
         linear::pitched(address, size, pitch, allocation.context.limits())?;
         Ok(allocation)
     }
@@ -160,6 +171,14 @@ impl Allocation {
         self.backing.is_foreign
     }
 
+    /// Forgets all but the first levels of a foreign chain, whose others hold nothing. It has not been used yet.
+    #[allow(dead_code)]
+    pub fn keep_levels(&mut self, count: usize) {
+        if let Handles::Chain(_, arrays) = &mut self.backing.handles {
+            arrays.truncate(count);
+        }
+    }
+
     /// Whether its arrays are levels of a chain, or could be for all that texref knows.
     pub fn may_be_mip_level(&self) -> bool {
         matches!(self.backing.handles, Handles::Chain(..)) || self.is_foreign()
@@ -184,6 +203,17 @@ impl Allocation {
         self.shape.level_size(self.size, level)
     }
 
+    /// The address and the pitch, if it is linear memory.
+    #[inline]
+    pub fn rows(&self) -> Option<(CUdeviceptr, usize)> {
+        if let Handles::Rows { address, pitch } = self.backing.handles {
+            Some((address, pitch))
+        } else {
+            None
+        }
+    }
+
+    /// What copies and surfaces use. To them a `Buffer` is one row.
     #[inline]
     pub fn resource(&self, part: Part) -> Resource {
         match (&self.backing.handles, part) {
@@ -202,9 +232,12 @@ impl Allocation {
     /// What a texture over `part` reads. A level that needs a copy has been given one by then.
     #[inline]
     pub fn sampled_resource(&self, part: Part) -> Resource {
-        match self.level_copy(part) {
-            Some(copy) => copy.array.get().expect("renewed before it is read").resource(Part::Level(0)),
-            None => self.resource(part),
+        match (self.level_copy(part), self.rows()) {
+            (Some(copy), _) => copy.array.get().expect("renewed before it is read").resource(Part::Level(0)),
+            (_, Some((address, bytes))) if self.shape == ShapeKind::Buffer => {
+                linear::buffer_resource(address, bytes, self.format, self.context.limits())
+            }
+            _ => self.resource(part),
         }
     }
 
@@ -260,7 +293,7 @@ impl Allocation {
     }
 
     /// Sends them to the pool. A texture over a copy is listed as a use of its level.
-    fn leave_level_copies(&self, copies: Box<[LevelCopy]>) {
+    fn leave_level_copies(&self, copies: Vec<LevelCopy>) {
         for copy in copies.iter().filter_map(|copy| copy.array.get()) {
             copy.inherit(Part::Level(0), &self.pending());
         }
@@ -274,7 +307,7 @@ impl Drop for Allocation {
         let is_closed = lock(&self.uses).iter_mut().all(|uses| uses.close().is_ok());
         let owner = lock(&self.owner).take();
         if let Some(owner) = owner {
-            self.leave_level_copies(copies);
+            self.leave_level_copies(copies.into());
             return owner.release(self, objects);
         }
         let Some(request) = self.request.filter(|_| is_closed && !*self.is_exposed.get_mut()) else {
@@ -285,7 +318,7 @@ impl Drop for Allocation {
             textures if textures.is_empty() => self.context.drop_oldest_due(),
             textures => self.context.drop_after(self.pending(), textures),
         }
-        self.leave_level_copies(copies);
+        self.leave_level_copies(copies.into());
         let uses = mem::take(&mut *lock(&self.uses));
         pool::give_back(&self.context, request, Reusable { surfaces: objects, backing, uses });
     }

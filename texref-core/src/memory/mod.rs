@@ -2,8 +2,9 @@
 
 pub(crate) mod allocation;
 pub(crate) mod area;
-mod foreign;
-mod owner;
+pub(crate) mod foreign;
+pub(crate) mod outside_work;
+pub(crate) mod owned_slice;
 pub(crate) mod part;
 pub(crate) mod pool;
 pub(crate) mod storage_use;

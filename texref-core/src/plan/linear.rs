@@ -4,6 +4,7 @@ use texref_types::{Format, ShapeKind, Size};
 
 use super::extent;
 use super::limits::Limits;
+use super::sampler_state::Resource;
 use crate::error::{Error, Result};
 
 /// The distance from one row or slice to the next. It names its unit, because mixing the two up goes unnoticed.
@@ -147,6 +148,12 @@ pub(crate) fn buffer(
         [limits.buffer_length(format) - offset, 1, 1],
     )?;
     Ok(offset)
+}
+
+/// What a `Buffer` over that range reads: all from the aligned address before it.
+pub(crate) fn buffer_resource(address: u64, bytes: usize, format: Format, limits: &Limits) -> Resource {
+    let skipped = misalignment(address, limits);
+    Resource::Linear { address: address - skipped as u64, format, bytes: skipped + bytes }
 }
 
 /// The texels in `bytes`, refusing a part of one.

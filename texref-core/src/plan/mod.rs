@@ -4,6 +4,8 @@ pub(crate) mod bounded_pool;
 pub(crate) mod direction;
 pub(crate) mod dyn_format;
 pub(crate) mod extent;
+pub(crate) mod foreign;
+pub(crate) mod frame;
 pub(crate) mod idle_list;
 pub(crate) mod layout;
 pub(crate) mod limits;

@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, Mutex};
 
-use cudarc::driver::sys::{CUdeviceptr, CUevent};
+use cudarc::driver::sys::{CUdeviceptr, CUevent, CUresult};
 use cudarc::driver::{CudaContext, CudaStream};
 
 use super::context::Context;
 use super::slice_objects::SliceObject;
 use super::stream::Stream;
+use crate::error::foreign::ForeignError;
 use crate::error::{Error, Result};
 use crate::plan::sampler_state::{Resource, SamplerState};
 use crate::sys::event::Event;
@@ -25,6 +26,7 @@ pub struct SliceUse<'a> {
     memory: Settled,
     bytes: usize,
     writes: bool,
+    is_unified: bool,
     home: Home<'a>,
     /// The slice's event for readers, if it is to order texref's uses of any kind across threads.
     across_threads: Option<CUevent>,
@@ -74,11 +76,15 @@ impl<'a> SliceUse<'a> {
             // If another thread is capturing a read of the slice, that has drawn in this stream.
             Stream::new(stream.cuda())?;
         }
+        let is_unified = slice.is_unified();
         let (memory, home) = range.settle(stream.cuda());
         // cudarc skips its waits while it holds an earlier error.
-        stream.context().check_err()?;
+        stream.context().check_err().map_err(|error| match error.0 {
+            CUresult::CUDA_ERROR_NOT_PERMITTED if is_unified => ForeignError::NotAttached.into(),
+            _ => Error::from(error),
+        })?;
         let home = Home { stream: home, is_any_threads };
-        Ok(Self { memory, bytes, writes, home, across_threads, stream, object: None })
+        Ok(Self { memory, bytes, writes, is_unified, home, across_threads, stream, object: None })
     }
 
     #[inline]
@@ -137,7 +143,7 @@ impl<'a> SliceUse<'a> {
     /// The slice's events that later uses wait for: the one for a writer, and the one for readers.
     #[inline]
     fn awaited_events(&self) -> [Option<CUevent>; 2] {
-        let is_managed = self.context().is_managing_stream_synchronization();
+        let is_managed = self.is_unified || self.context().is_managing_stream_synchronization();
         match Some(self.memory.event).filter(|event| is_managed && !event.is_null()) {
             own if self.writes => [own, self.across_threads],
             own => [None, own.or(self.across_threads)],

@@ -12,7 +12,7 @@ use texref_types::{ShapeKind, Size};
 use super::call::{allocating, call, none_on};
 use super::capture::OutsideCapture;
 use super::context::enter;
-use super::convert;
+use super::convert::{self, DriverFormat};
 use super::object::{Object, resource_to_driver};
 use crate::error::{Error, Result};
 use crate::plan::extent::{self, ArrayPlan};
@@ -163,16 +163,42 @@ pub(crate) unsafe fn levels_of(context: &CudaContext, chain: CUmipmappedArray) -
     Ok(arrays)
 }
 
+/// One plane of an array of video, which owns it.
+///
 /// # Safety
 ///
 /// The array is alive, and of that context.
-pub(crate) unsafe fn describe(context: &CudaContext, array: CUarray) -> Result<CUDA_ARRAY3D_DESCRIPTOR> {
+pub(crate) unsafe fn plane_of(context: &CudaContext, array: CUarray, plane: usize) -> Result<CUarray> {
     enter(context)?;
-    let mut descriptor = mem::MaybeUninit::uninit();
+    let mut found = ptr::null_mut();
     // SAFETY: the caller vouches for the array, and the out-pointer is valid.
-    unsafe { call!(cuArray3DGetDescriptor_v2(descriptor.as_mut_ptr(), array)) }?;
-    // SAFETY: the driver has filled it.
-    Ok(unsafe { descriptor.assume_init() })
+    unsafe { call!(cuArrayGetPlane(&mut found, array, plane as u32)) }.map(|()| found)
+}
+
+/// A `CUDA_ARRAY3D_DESCRIPTOR` that can hold any format.
+#[repr(C)]
+pub(crate) struct Description {
+    /// With zeros on the axes that the array lacks.
+    pub size: Size,
+    pub format: DriverFormat,
+    pub channels: u32,
+    pub flags: u32,
+}
+static_assertions::assert_eq_size!(Description, CUDA_ARRAY3D_DESCRIPTOR);
+
+/// # Safety
+///
+/// The array is alive, and of that context.
+pub(crate) unsafe fn describe(context: &CudaContext, array: CUarray) -> Result<Description> {
+    enter(context)?;
+    let mut found = Description { size: [0; 3], format: DriverFormat(0), channels: 0, flags: 0 };
+    // SAFETY: the caller vouches for the array, and the out-pointer has the layout of the driver's descriptor.
+    unsafe { call!(cuArray3DGetDescriptor_v2((&raw mut found).cast(), array)) }?;
+    if found.flags & sys::CUDA_ARRAY3D_CUBEMAP != 0 {
+        // A cube of OpenGL leaves out its faces.
+        found.size[2] = found.size[2].max(6);
+    }
+    Ok(found)
 }
 
 /// Whether the driver shows that an array is no level of a longer chain. Its descriptor does not say, but only a

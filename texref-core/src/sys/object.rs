@@ -141,8 +141,7 @@ pub(super) fn resource_to_driver(resource: Resource) -> Result<CUDA_RESOURCE_DES
 }
 
 fn resource_from_driver(desc: &CUDA_RESOURCE_DESC) -> Result<Resource> {
-    let format =
-        |scalar, channels| convert::format_from_driver("cuTexObjectGetResourceDesc", scalar, channels);
+    let format = |scalar, channels| convert::DriverFormat(scalar as u32).texels(channels);
     Ok(match desc.resType {
         // SAFETY: `resType` names the member that the driver filled.
         CUresourcetype::CU_RESOURCE_TYPE_ARRAY => Resource::Array(unsafe { desc.res.array }.hArray),

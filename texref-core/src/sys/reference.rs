@@ -234,10 +234,10 @@ impl TexRef {
     }
 
     pub fn format(&self) -> Result<Format> {
-        let blank = (CUarray_format::CU_AD_FORMAT_FLOAT, 0);
+        let blank = (CUarray_format::CU_AD_FORMAT_FLOAT as u32, 0);
         let (scalar, channels) =
-            self.get(blank, getter!(cuTexRefGetFormat(pair => &mut pair.0, &mut pair.1)))?;
-        convert::format_from_driver("cuTexRefGetFormat", scalar, channels.cast_unsigned())
+            self.get(blank, getter!(cuTexRefGetFormat(pair => (&raw mut pair.0).cast(), &mut pair.1)))?;
+        convert::DriverFormat(scalar).texels(channels.cast_unsigned())
     }
 }
 

@@ -1,11 +1,14 @@
 //! cudarc's device memory, with its element type erased.
 
+use std::marker::PhantomData;
+use std::ops::Deref;
 use std::ptr;
 use std::sync::Arc;
 
 use cudarc::driver::sys::{CUdeviceptr, CUevent};
 use cudarc::driver::{
-    CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice, SyncOnDrop,
+    CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice, MappedBuffer,
+    SyncOnDrop, UnifiedSlice, UnifiedView, UnifiedViewMut,
 };
 use texref_types::Plain;
 
@@ -17,6 +20,8 @@ pub trait AnySlice {
     fn home(&self) -> &Arc<CudaStream>;
     /// The length in bytes.
     fn bytes(&self) -> usize;
+    /// Whether the host can use it too. It then waits for the memory's one event, whatever cudarc orders.
+    fn is_unified(&self) -> bool;
     /// Makes `stream` wait for cudarc's writer.
     fn settle_read(&self, stream: &CudaStream) -> Settled;
 }
@@ -27,15 +32,47 @@ pub trait AnySliceMut: AnySlice {
     fn settle_write(&mut self, stream: &CudaStream) -> Settled;
 }
 
+/// Invokes a macro with all of cudarc's device memory that can be read, or written, each as `[generics] type => element`.
+macro_rules! device_memory {
+    (readable: $each:ident) => {
+        $crate::sys::slice::device_memory!(writable: $each);
+        $each! {
+            [T] cudarc::driver::CudaView<'_, T> => T;
+            [T] cudarc::driver::UnifiedView<'_, T> => T;
+            [] cudarc::driver::MappedBuffer => u8;
+            [M: $crate::sys::slice::AnySlice, T] $crate::sys::slice::Regrouped<&'_ M, T> => T;
+        }
+    };
+    (writable: $each:ident) => {
+        $each! {
+            [T] cudarc::driver::CudaSlice<T> => T;
+            [T] cudarc::driver::CudaViewMut<'_, T> => T;
+            [T] cudarc::driver::UnifiedSlice<T> => T;
+            [T] cudarc::driver::UnifiedViewMut<'_, T> => T;
+            [M: $crate::sys::slice::AnySliceMut, T] $crate::sys::slice::Regrouped<&'_ mut M, T> => T;
+        }
+    };
+}
+pub(crate) use device_memory;
+
+macro_rules! sealed {
+    ($([$($generics:tt)*] $memory:ty => $element:ty;)*) => {$(
+        impl<$($generics)*> Sealed for $memory {}
+    )*};
+}
+device_memory!(readable: sealed);
+
 macro_rules! readable {
-    ($($memory:ty),*) => {$(
-        impl<T> Sealed for $memory {}
-        impl<T> AnySlice for $memory {
+    (is_unified: $is_unified:literal, $($([$element:ident])? for $memory:ty),*) => {$(
+        impl$(<$element>)? AnySlice for $memory {
             fn home(&self) -> &Arc<CudaStream> {
                 DeviceSlice::stream(self)
             }
             fn bytes(&self) -> usize {
                 DeviceSlice::num_bytes(self)
+            }
+            fn is_unified(&self) -> bool {
+                $is_unified
             }
             fn settle_read(&self, stream: &CudaStream) -> Settled {
                 Settled::new(self.device_ptr(stream))
@@ -43,7 +80,8 @@ macro_rules! readable {
         }
     )*};
 }
-readable!(CudaSlice<T>, CudaView<'_, T>, CudaViewMut<'_, T>);
+readable!(is_unified: false, [T] for CudaSlice<T>, [T] for CudaView<'_, T>, [T] for CudaViewMut<'_, T>, for MappedBuffer);
+readable!(is_unified: true, [T] for UnifiedSlice<T>, [T] for UnifiedView<'_, T>, [T] for UnifiedViewMut<'_, T>);
 
 macro_rules! writable {
     ($($memory:ty),*) => {$(
@@ -54,7 +92,43 @@ macro_rules! writable {
         }
     )*};
 }
-writable!(CudaSlice<T>, CudaViewMut<'_, T>);
+writable!(CudaSlice<T>, CudaViewMut<'_, T>, UnifiedSlice<T>, UnifiedViewMut<'_, T>);
+
+/// A borrow of cudarc's memory as other texels, from [`as_texels`](crate::DeviceSliceExt::as_texels). texref
+/// takes it wherever it takes a view of cudarc's. Where cudarc has such a view itself, that is given instead.
+#[derive(Clone, Copy, Debug)]
+pub struct Regrouped<Borrow, T> {
+    memory: Borrow,
+    texel: PhantomData<T>,
+}
+
+impl<Borrow, T: Plain> Regrouped<Borrow, T> {
+    /// The memory's elements are plain data too.
+    pub(crate) fn new(memory: Borrow) -> Self {
+        Self { memory, texel: PhantomData }
+    }
+}
+
+impl<Borrow: Deref<Target: AnySlice>, T> AnySlice for Regrouped<Borrow, T> {
+    fn home(&self) -> &Arc<CudaStream> {
+        self.memory.home()
+    }
+    fn bytes(&self) -> usize {
+        self.memory.bytes()
+    }
+    fn is_unified(&self) -> bool {
+        self.memory.is_unified()
+    }
+    fn settle_read(&self, stream: &CudaStream) -> Settled {
+        self.memory.settle_read(stream)
+    }
+}
+
+impl<M: AnySliceMut, T> AnySliceMut for Regrouped<&mut M, T> {
+    fn settle_write(&mut self, stream: &CudaStream) -> Settled {
+        self.memory.settle_write(stream)
+    }
+}
 
 /// Memory for which a stream has waited for cudarc's conflicting uses. It is valid while that memory is borrowed.
 #[derive(Clone, Copy)]

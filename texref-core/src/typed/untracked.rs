@@ -5,12 +5,13 @@ use std::marker::PhantomData;
 
 use cudarc::driver::DeviceRepr;
 use texref_types::DeviceHandle;
-use texref_types::{FilterMode, ReadMode};
+use texref_types::{FilterMode, ReadMode, Shape, ShapeKind};
 
 use super::declaration::sampling::Sampling;
 use super::declaration::texture::Texture;
 use super::owned::table::{TableView, TextureTable};
 use super::owned::texture::OwnedTexture;
+use super::storage::linear::CudaLinear;
 use super::storage::pitched::CudaPitched;
 use super::storage::slices::DeviceSliceExt;
 use super::storage::traits::Storage;
@@ -44,6 +45,7 @@ use crate::error::Result;
 /// - It runs in the storage's context, and the storage has not been dropped or replaced. A table's slots may be.
 /// - It is ordered against other uses of the storage. The easy way is to make a view of the storage on the replay's
 ///   stream, and to queue the replay before using the storage again: texref then orders it as that view's launch.
+///   [`lend_to`](crate::Texels::lend_to) does the same.
 /// - If it writes one level of a layered or cube chain, such a view precedes each replay. A texture over that level
 ///   reads a copy, which only a write that texref has seen renews.
 /// - Nothing else reads or writes what it writes.
@@ -84,24 +86,46 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
     pub unsafe fn untracked(&self) -> Result<Untracked<TextureObject<'static, V, S, C, L, G>>> {
         let (device, in_use) = self.handle()?;
         in_use.make_permanent();
-        // The value must stay a bare handle, which programs put in structs. Only a `Buffer` reads the offset, and an
-        // owned texture is never one, so that field also carries the read mode to the launch's check.
-        Ok(Untracked::new(DeviceHandle {
-            offset: device.offset | self.resolved().sampler.read as u32,
-            ..device
-        }))
+        let descriptor = self.resolved();
+        Ok(Untracked::texture(device, descriptor.shape, descriptor.sampler.read))
     }
 }
 
+impl<V, S: Shape, C, L, G> TextureObject<'_, V, S, C, L, G> {
+    /// Ends the borrow, and gives a handle for a graph. The storage keeps the object until it is dropped.
+    ///
+    /// # Safety
+    ///
+    /// See [`Untracked`].
+    pub unsafe fn untracked(self) -> Untracked<TextureObject<'static, V, S, C, L, G>> {
+        self.in_use.make_permanent();
+        Untracked::texture(self.device, S::KIND, self.sampling.read)
+    }
+}
+
+/// An untracked texture must stay a bare handle, which programs put in structs. So the read mode travels to the launch's
+/// check in bits that no kernel reads: of the flags, or for a `Buffer`, whose offset is there, of the depth.
+#[inline]
+fn spare_field(device: &mut DeviceHandle, shape: ShapeKind) -> &mut u32 {
+    if shape == ShapeKind::Buffer { &mut device.extent[2] } else { &mut device.offset }
+}
+
+const READ_MODE_SHIFT: u32 = 16;
+
 impl<V, S, C, L, G> Untracked<TextureObject<'static, V, S, C, L, G>> {
+    fn texture(mut device: DeviceHandle, shape: ShapeKind, read: ReadMode) -> Self {
+        *spare_field(&mut device, shape) |= (read as u32) << READ_MODE_SHIFT;
+        Self::new(device)
+    }
+
     #[inline]
-    pub(crate) fn sampling(&self) -> Sampling {
-        let DeviceHandle { offset, point_filter, .. } = self.device;
-        let (lacks_alpha, offset) =
-            (offset & DeviceHandle::LACKS_ALPHA != 0, offset & !DeviceHandle::LACKS_ALPHA);
-        let scaled =
-            [ReadMode::NormalizedFloat, ReadMode::Srgb].into_iter().find(|&read| read as u32 == offset);
-        let filter = if point_filter == 0 { FilterMode::Linear } else { FilterMode::Point };
+    pub(crate) fn sampling(&self, shape: ShapeKind) -> Sampling {
+        let spare = *spare_field(&mut { self.device }, shape);
+        let scaled = [ReadMode::NormalizedFloat, ReadMode::Srgb]
+            .into_iter()
+            .find(|&read| read as u32 == spare >> READ_MODE_SHIFT);
+        let filter = if self.device.point_filter == 0 { FilterMode::Linear } else { FilterMode::Point };
+        let lacks_alpha = spare & DeviceHandle::LACKS_ALPHA != 0;
         Sampling { read: scaled.unwrap_or(ReadMode::Element), filter, lacks_alpha }
     }
 }
@@ -137,6 +161,17 @@ impl<T> CudaPitched<T> {
     ///
     /// See [`Untracked`]. Its view is a [`pointer`](Self::pointer) or [`pointer_mut`](Self::pointer_mut).
     pub unsafe fn untracked(&self) -> Untracked<Self> {
+        Untracked::new(self.device())
+    }
+}
+
+impl<T> CudaLinear<T> {
+    /// The memory for a graph, in place of a `&[T]` or `&mut [T]`.
+    ///
+    /// # Safety
+    ///
+    /// See [`Untracked`].
+    pub unsafe fn untracked(&self) -> Untracked<[T]> {
         Untracked::new(self.device())
     }
 }

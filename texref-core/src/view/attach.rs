@@ -55,13 +55,14 @@ impl<'a> Attachment<'a> {
         let sampler = SamplerState::new(descriptor, levels)?;
         let attachment = match source.0 {
             StorageKind::Owned(allocation, part) => {
-                let mut attachment = Self::owned(stream, source, Access::Read)?;
+                let offset = allocation.admit_texture(descriptor, offset)?;
+                let mut attachment = Self { offset, ..Self::owned(stream, source, Access::Read)? };
                 if let (Some(copy), MemoryUse::Storage(reading)) =
                     (allocation.level_copy(part), &attachment.memory_use)
                 {
                     level_copy::renew(copy, reading)?;
-                    attachment.memory.resource = allocation.sampled_resource(part);
                 }
+                attachment.memory.resource = allocation.sampled_resource(part);
                 Ok(attachment)
             }
             StorageKind::Buffer(memory) => Self::buffer(stream, memory, descriptor.format, offset),
@@ -93,12 +94,7 @@ impl<'a> Attachment<'a> {
         let (slice, context) = borrow(stream, memory)?;
         let length = memory.bytes() / format.size();
         let offset = linear::buffer(slice.address(), length, format, policy, context.limits())?;
-        let skipped = offset * format.size();
-        let resource = Resource::Linear {
-            address: slice.address() - skipped as u64,
-            format,
-            bytes: skipped + memory.bytes(),
-        };
+        let resource = linear::buffer_resource(slice.address(), memory.bytes(), format, context.limits());
         Ok(Self::over_slice(slice, resource, [length, 1, 1], offset))
     }
 

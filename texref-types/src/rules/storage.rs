@@ -167,7 +167,7 @@ pub trait MadeForSurface: Sealed {}
 /// A slice of `Self` can be read as texels `U`.
 #[diagnostic::on_unimplemented(
     message = "a slice of `{Self}` cannot be read as `{U}` texels",
-    note = "`as_texels` groups scalars `T` into `[T; 2]` or `[T; 4]`, reads `u32` as `Rgb10A2`, and splits `f64` into `[i32; 2]`"
+    note = "`as_texels` groups scalars `T` into `[T; 2]` or `[T; 4]`, reads bytes as any texel and `u32` as `Rgb10A2`, and splits `f64` into `[i32; 2]`"
 )]
 pub trait Regroups<U>: Sealed {}
 
@@ -176,10 +176,16 @@ macro_rules! regroups {
         holds! { $($scalar: Regroups<$scalar>; $scalar: Regroups<[$scalar; 2]>; $scalar: Regroups<[$scalar; 4]>;)* }
     };
 }
-regroups!(u8, i8, u16, i16, u32, i32, f16, f32);
+regroups!(i8, u16, i16, u32, i32, f16, f32);
+
+#[diagnostic::do_not_recommend]
+impl<U: Texel> Regroups<U> for u8 {}
+#[diagnostic::do_not_recommend]
+impl<T: Scalar, const N: usize> Regroups<[T; N]> for [T; N] {}
 
 holds! {
     u32: Regroups<Rgb10A2>;
+    Rgb10A2: Regroups<Rgb10A2>;
     f64: Regroups<[i32; 2]>;
     f64: Regroups<[i32; 4]>;
 

@@ -8,12 +8,13 @@ use texref::headers::TEXREF_CUH;
 use crate::page::{Page, assert_none, quoted};
 
 /// The heading under which the page lists each class's methods.
-const HEADINGS: [(&str, &str); 5] = [
+const HEADINGS: [(&str, &str); 6] = [
     ("Sampler", "Textures"),
     ("Accessor", "Surfaces"),
     ("Object", "Sizes and handles"),
     ("Table", "Tables"),
     ("Pitched", "Pitched memory"),
+    ("FrameColor", "Video"),
 ];
 
 #[derive(Default)]

@@ -61,5 +61,3 @@ public:
 };
 
 }  // namespace texref
-
-#undef TEXREF_FN

@@ -50,6 +50,9 @@ impl MipLaunches {
         if format.compression().is_some() {
             return Err(Error::BlocksNotAveraged { format });
         }
+        if !chain.allows_surfaces && chain.is_foreign() {
+            return Err(Error::UsageMismatch { usage: "LoadStore" });
+        }
         if !chain.allows_surfaces {
             return Err(Error::LevelsNotWritable { size, limit: context.limits().surface(shape) });
         }

@@ -100,6 +100,7 @@ impl<St: Storage, V, S, C, L, G> OwnedTexture<St, V, S, C, L, G> {
             return Err(Error::OwnedLevel);
         }
         let (levels, descriptor) = (allocation.levels(part), self.resolved());
+        allocation.admit_texture(&descriptor, Offset::Ignored)?;
         let sampler = SamplerState::new(&descriptor, levels.len())?;
         let (handle, in_use) = allocation.object(part, Some(&sampler))?;
         let device =

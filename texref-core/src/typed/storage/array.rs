@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use cudarc::driver::CudaStream;
+use cudarc::driver::sys::CUarray;
+use cudarc::driver::{CudaContext, CudaStream};
 use texref_types::rules::kind::Array;
 use texref_types::rules::{DynValue, EncodingFor, IsDyn, ReadFor, StoredAs, UsageFor};
 use texref_types::{ArrayShape, Dyn, Format, Sampled, Shape, Usage, Values};
 
-use super::dynamic::{self, ByteMemory, NotConverted};
+use super::dynamic::{self, ByteMemory};
+use super::foreign::with_owner;
+use super::refusal::NotConverted;
 use super::region::RegionMut;
 use super::sides::CopySource;
 use super::texels::{Held, Texels, owns_texels, zeroed};
@@ -15,8 +18,10 @@ use crate::error::Result;
 #[cfg(feature = "files")]
 use crate::files::TextureFile;
 use crate::memory::allocation::Allocation;
+use crate::memory::foreign::Wanted;
 use crate::plan::dyn_format;
 use crate::plan::extent::ArrayPlan;
+use crate::sync::context::Context;
 use crate::sync::stream::Stream;
 
 /// Texels in the GPU's own layout, which kernels reach through textures and, with the
@@ -165,6 +170,59 @@ impl<T, S, U> CudaArray<T, S, U> {
 
     fn into_allocation(self) -> Allocation {
         self.0.into_allocation()
+    }
+}
+
+#[allow(clippy::result_large_err, reason = "an error gives back what the call took")]
+impl<T, S, U> CudaArray<T, S, U> {
+    /// Uses an array that other code made, such as a mapped graphics resource. It is not destroyed on drop, and the
+    /// drop waits for its last use. [`from_raw_with_owner`](Self::from_raw_with_owner) does not wait.
+    ///
+    /// The driver's `UNORM` and `SNORM` formats are integer texels that a texture must read as `NormalizedFloat`, and
+    /// its sRGB blocks are blocks that it must read as `Srgb`. A [`Dyn`](crate::Dyn) takes the array's own format.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ForeignArray`](crate::Error::ForeignArray) if its texel type, shape or usage is not `T`, `S` and `U`,
+    /// [`ForeignError::UnknownFormat`](crate::ForeignError::UnknownFormat), and
+    /// [`Error::SparseArray`](crate::Error::SparseArray).
+    ///
+    /// # Safety
+    ///
+    /// `array` belongs to `context`, and stays alive until the result is dropped. Its texels are initialized, and
+    /// other work on it is ordered against texref's by the caller, as [`lend_to`](crate::Texels::lend_to) and
+    /// [`written_on`](crate::Texels::written_on) do. A texture over a level of a layered or cube
+    /// chain reads a copy, so its view is made anew after each write by other code.
+    pub unsafe fn from_raw(context: &Arc<CudaContext>, array: CUarray) -> Result<Self>
+    where
+        T: StoredAs<S, U>,
+        S: ArrayShape,
+        U: UsageFor<S>,
+    {
+        // SAFETY: the caller promises the same.
+        unsafe { Allocation::foreign(Context::of(context)?, array, Wanted::of::<T>(), S::KIND, U::FLAGS) }
+            .map(Self::new)
+    }
+
+    /// Like [`from_raw`](Self::from_raw), with an `owner` as [`CudaPitched::from_raw`](crate::CudaPitched::from_raw) takes one.
+    ///
+    /// # Safety
+    ///
+    /// As for `from_raw`, but the array stays alive until `owner` is dropped.
+    pub unsafe fn from_raw_with_owner<Owner: Send + 'static>(
+        context: &Arc<CudaContext>,
+        array: CUarray,
+        owner: Owner,
+    ) -> Result<Self, NotConverted<Owner>>
+    where
+        T: StoredAs<S, U>,
+        S: ArrayShape,
+        U: UsageFor<S>,
+    {
+        // SAFETY: the caller promises the same.
+        let wrap =
+            |context| unsafe { Allocation::foreign(context, array, Wanted::of::<T>(), S::KIND, U::FLAGS) };
+        with_owner(context, owner, wrap).map(Self::new)
     }
 }
 

@@ -1,6 +1,5 @@
 //! What storage whose format is chosen at run time has beyond its constructors: bytes, and conversions.
 
-use std::fmt;
 use std::sync::Arc;
 
 use cudarc::driver::CudaStream;
@@ -62,28 +61,6 @@ impl<V> Region<'_, Dyn<V>> {
     /// Downloads the bytes of these texels.
     pub fn to_bytes(&self, stream: &Arc<CudaStream>) -> Result<Vec<u8>> {
         Region::new(self.area).to_vec(stream)
-    }
-}
-
-/// Why `into_typed` refused, and the storage that it was given. `?` turns it into its [`Error`].
-#[derive(thiserror::Error)]
-#[error("{error}")]
-pub struct NotConverted<Storage> {
-    /// The reason.
-    pub error: Error,
-    /// The storage, unchanged.
-    pub storage: Storage,
-}
-
-impl<St> fmt::Debug for NotConverted<St> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.error.fmt(f)
-    }
-}
-
-impl<St> From<NotConverted<St>> for Error {
-    fn from(refusal: NotConverted<St>) -> Self {
-        refusal.error
     }
 }
 

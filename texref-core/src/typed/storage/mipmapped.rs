@@ -10,7 +10,9 @@ use texref_types::rules::{Averaged, DynValue, EncodingFor, IsDyn, ReadFor, Store
 use texref_types::{ArrayShape, Dyn, Format, Sampled, Shape, Srgb, Texel, Usage, Values};
 
 use super::array::allocate;
-use super::dynamic::{self, ByteMemory, NotConverted};
+use super::dynamic::{self, ByteMemory};
+use super::foreign::with_owner;
+use super::refusal::NotConverted;
 use super::sides::CopySource;
 use super::texels::{Held, Texels, zeroed};
 use super::traits::Storage;
@@ -20,10 +22,13 @@ use crate::error::Result;
 #[cfg(feature = "files")]
 use crate::files::TextureFile;
 use crate::memory::allocation::Allocation;
+use crate::memory::foreign::Wanted;
+use crate::memory::outside_work;
 use crate::memory::part::Part;
 use crate::plan::region;
 use crate::plan::sampler_state::Resource;
 use crate::sealed::Sealed;
+use crate::sync::stream::Stream;
 use crate::view::guard::NoGuard;
 use crate::view::storage::{ErasedStorage, StorageKind};
 
@@ -259,6 +264,16 @@ impl<T, S, U> CudaMipmappedArray<T, S, U> {
         })
     }
 
+    /// Like [`Texels::written_on`], for every level.
+    pub fn written_on(&mut self, producer: &Arc<CudaStream>) -> Result<()> {
+        outside_work::written(Stream::new(producer)?, [(&*self.base().allocation, Part::Chain)])
+    }
+
+    /// Like [`Texels::lend_to`], for every level.
+    pub fn lend_to(&mut self, stream: &Arc<CudaStream>) -> Result<()> {
+        outside_work::lend(Stream::new(stream)?, [(&*self.base().allocation, Part::Chain)])
+    }
+
     /// The context that the memory belongs to.
     pub fn context(&self) -> &Arc<CudaContext> {
         self.base().context()
@@ -295,13 +310,40 @@ impl<T, S, U> CudaMipmappedArray<T, S, U> {
     }
 
     /// The driver's handle. texref does not order work that is queued through it, so from now on the drop
-    /// waits for the whole device.
+    /// of a chain that it made waits for the whole device. [`lend_to`](Self::lend_to) orders such work.
     pub fn cu_mipmapped_array(&self) -> CUmipmappedArray {
         self.base().allocation.expose();
         let Resource::MipmappedArray(chain) = self.base().allocation.resource(Part::Chain) else {
             unreachable!("the kind is `MipChain`")
         };
         chain
+    }
+}
+
+#[allow(clippy::result_large_err, reason = "an error gives back what the call took")]
+impl<T, S, U> CudaMipmappedArray<T, S, U> {
+    /// Uses every level of a mip chain that other code made, as [`CudaArray::from_raw_with_owner`](crate::CudaArray::from_raw_with_owner) does an array.
+    ///
+    /// The levels are those that the driver reports. For a texture of OpenGL, that may be more than it was made with.
+    ///
+    /// # Safety
+    ///
+    /// As for that. After other code writes a layered or cube chain, a view of one level is made anew.
+    pub unsafe fn from_raw<Owner: Send + 'static>(
+        context: &Arc<CudaContext>,
+        chain: CUmipmappedArray,
+        owner: Owner,
+    ) -> Result<Self, NotConverted<Owner>>
+    where
+        T: StoredAs<S, U>,
+        S: ArrayShape,
+        U: UsageFor<S>,
+    {
+        // SAFETY: the caller promises the same.
+        let wrap = |context| unsafe {
+            Allocation::foreign_chain(context, chain, Wanted::of::<T>(), S::KIND, U::FLAGS)
+        };
+        with_owner(context, owner, wrap).map(Self::new)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What can be the other side of a copy.
 
 use bytemuck::Pod;
-use cudarc::driver::{CudaSlice, CudaView, CudaViewMut, PinnedHostSlice};
+use cudarc::driver::PinnedHostSlice;
 use texref_types::{Plain, Values};
 
 use super::transfer::PinnedBuffer;
@@ -10,10 +10,10 @@ use crate::copy::run::{Operand, Side};
 use crate::error::Result;
 use crate::plan::linear::Pitch;
 use crate::sealed::Sealed;
-use crate::sys::slice::SliceBorrow;
+use crate::sys::slice::{SliceBorrow, device_memory};
 
-/// Texels of type `T` that a copy can read: a host slice, pinned or not, a `CudaSlice` or a view of one,
-/// any of those as [`Strided`], or texref's storage or a [`Region`](crate::Region) of it.
+/// Texels of type `T` that a copy can read: a host slice, pinned or not, any of cudarc's device memory, a
+/// [`CudaLinear`](crate::CudaLinear), any of those as [`Strided`], or texref's storage or a [`Region`](crate::Region) of it.
 #[diagnostic::on_unimplemented(
     message = "cannot copy `{T}` texels from a `{Self}`",
     label = "not a slice, storage or region of `{T}`",
@@ -49,8 +49,8 @@ impl<T> Sealed for Vec<T> {}
 impl<T> Sealed for Box<[T]> {}
 impl<T> Sealed for PinnedHostSlice<T> {}
 
-macro_rules! sides {
-    ($([$($generics:tt)*] $memory:ty: |$this:ident| $read:expr $(, $write:expr)?;)*) => {$(
+macro_rules! host_sides {
+    ($([$($generics:tt)*] $memory:ty: |$this:ident| $read:expr, $write:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> FlatMemory for $memory {}
 
@@ -62,10 +62,6 @@ macro_rules! sides {
             }
         }
 
-        sides!(@write [$($generics)*] $memory: |$this| $($write)?);
-    )*};
-    (@write $generics:tt $memory:ty: |$this:ident|) => {};
-    (@write [$($generics:tt)*] $memory:ty: |$this:ident| $write:expr) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> CopyTarget<T> for $memory {
             fn side_mut(&mut self) -> Result<Side<'_>> {
@@ -73,19 +69,43 @@ macro_rules! sides {
                 Ok(Side::packed($write))
             }
         }
-    };
+    )*};
 }
-sides! {
+host_sides! {
     [T: Pod] [T]: |host| read_host(host), write_host(host);
     [T: Pod] Vec<T>: |host| read_host(host), write_host(host);
     [T: Pod] Box<[T]>: |host| read_host(host), write_host(host);
     [T: Pod + Values, const N: usize] [T; N]: |host| read_host(host), write_host(host);
     [T: Pod] PinnedBuffer<T>: |host| read_host(host), write_host(host);
     [T: Plain] PinnedHostSlice<T>: |pinned| read_host(pinned.as_slice()?), write_host(pinned.as_mut_slice()?);
-    [T] CudaSlice<T>: |slice| Operand::Slice(SliceBorrow::Shared(slice)), Operand::Slice(SliceBorrow::Exclusive(slice));
-    [T] CudaViewMut<'_, T>: |view| Operand::Slice(SliceBorrow::Shared(view)), Operand::Slice(SliceBorrow::Exclusive(view));
-    [T] CudaView<'_, T>: |view| Operand::Slice(SliceBorrow::Shared(view));
 }
+
+macro_rules! device_sources {
+    ($([$($generics:tt)*] $memory:ty => $element:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> FlatMemory for $memory {}
+
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> CopySource<$element> for $memory {
+            fn side(&self) -> Result<Side<'_>> {
+                Ok(Side::packed(Operand::Slice(SliceBorrow::Shared(self))))
+            }
+        }
+    )*};
+}
+device_memory!(readable: device_sources);
+
+macro_rules! device_targets {
+    ($([$($generics:tt)*] $memory:ty => $element:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> CopyTarget<$element> for $memory {
+            fn side_mut(&mut self) -> Result<Side<'_>> {
+                Ok(Side::packed(Operand::Slice(SliceBorrow::Exclusive(self))))
+            }
+        }
+    )*};
+}
+device_memory!(writable: device_targets);
 
 fn read_host<T: Pod>(texels: &[T]) -> Operand<'_> {
     Operand::Host(HostBytes::Shared(bytemuck::cast_slice(texels)))

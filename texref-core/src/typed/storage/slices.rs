@@ -2,8 +2,11 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Deref;
 
-use cudarc::driver::{CudaSlice, CudaView, CudaViewMut};
+use cudarc::driver::{
+    CudaSlice, CudaView, CudaViewMut, MappedBuffer, UnifiedSlice, UnifiedView, UnifiedViewMut,
+};
 use texref_types::rules::Regroups;
 use texref_types::rules::kind::{LinearMemory, Pitched};
 use texref_types::{Buffer, D2, Plain, ShapeKind, Texel};
@@ -15,7 +18,8 @@ use crate::error::Result;
 use crate::plan::extent;
 use crate::plan::linear::{self, Pitch};
 use crate::sealed::Sealed;
-use crate::sys::slice::{self, AnySlice, SliceBorrow};
+use crate::sync::stream::Stream;
+use crate::sys::slice::{self, AnySlice, Regrouped, SliceBorrow, device_memory};
 use crate::view::guard::SliceGuard;
 use crate::view::storage::{ErasedStorage, StorageKind};
 
@@ -67,7 +71,8 @@ impl<T> CopySource<T> for PitchedView<'_, T> {
     }
 }
 
-/// Other ways to see one of cudarc's slices or views. As it is, it is storage for a [`Buffer`].
+/// Other ways to see cudarc's device memory: a `CudaSlice`, a `UnifiedSlice`, a view of either, or a
+/// `MappedBuffer`. As it is, it is storage for a [`Buffer`].
 ///
 /// ```no_run
 /// # use texref_core::*;
@@ -79,19 +84,25 @@ impl<T> CopySource<T> for PitchedView<'_, T> {
 /// # Ok::<(), Error>(())
 /// ```
 pub trait DeviceSliceExt<T>: AnySlice + Sized {
-    #[doc(hidden)]
-    fn whole(&self) -> CudaView<'_, T>;
+    /// The same memory as texels `U`: a `CudaView`, or where cudarc has none, a [`Regrouped`].
+    type As<'a, U: 'a>
+    where
+        Self: 'a;
 
-    /// Views flat scalars as texels of two or four channels, or `f64` as `[i32; 2]`, low half first.
+    #[doc(hidden)]
+    fn regrouped<U: Plain>(&self, length: TexelCount) -> Self::As<'_, U>;
+
+    /// Views flat scalars as texels of two or four channels, bytes as any texel, or `f64` as `[i32; 2]`, low half first.
     ///
     /// # Errors
     ///
-    /// [`Error::PartialTexel`](crate::Error::PartialTexel) if scalars would be left over.
-    fn as_texels<U: Texel>(&self) -> Result<CudaView<'_, U>>
+    /// [`Error::PartialTexel`](crate::Error::PartialTexel) if scalars would be left over, or if bytes do not start
+    /// where a wider texel can.
+    fn as_texels<U: Texel>(&self) -> Result<Self::As<'_, U>>
     where
         T: Regroups<U> + 'static,
     {
-        Ok(slice::regroup(&self.whole(), linear::whole_texels("ends", self.bytes(), U::FORMAT)?))
+        Ok(self.regrouped(count_texels::<T, U>(self)?))
     }
 
     /// Views the slice as an image whose rows are `pitch` apart. The last row needs no padding.
@@ -109,32 +120,90 @@ pub trait DeviceSliceExt<T>: AnySlice + Sized {
     }
 }
 
-/// [`DeviceSliceExt::as_texels`] for a slice that a copy writes.
+/// [`DeviceSliceExt::as_texels`] for a slice that a copy or a kernel writes.
 pub trait DeviceSliceMutExt<T>: Sealed {
-    /// Views flat scalars as texels of two or four channels, or `f64` as `[i32; 2]`, to write.
-    fn as_texels_mut<U: Texel>(&mut self) -> Result<CudaViewMut<'_, U>>
+    /// The same memory as texels `U`: a `CudaViewMut` of a `CudaSlice`, and a [`Regrouped`] of any other.
+    type AsMut<'a, U: 'a>
+    where
+        Self: 'a;
+
+    /// Views flat scalars as texels of two or four channels, bytes as any texel, or `f64` as `[i32; 2]`, to write.
+    fn as_texels_mut<U: Texel>(&mut self) -> Result<Self::AsMut<'_, U>>
     where
         T: Regroups<U>;
 }
 
+/// How many texels some memory holds. Other crates cannot name it, and so cannot skip the check.
+pub struct TexelCount(usize);
+
+fn count_texels<T, U: Texel>(memory: &impl AnySlice) -> Result<TexelCount> {
+    if align_of::<T>() < align_of::<U>() {
+        // Asking cudarc for the address makes the stream wait, which would break a capture.
+        let address = memory.settle_read(Stream::new(memory.home())?.cuda()).address;
+        linear::whole_texels("starts", address as usize, U::FORMAT)?;
+    }
+    linear::whole_texels("ends", memory.bytes(), U::FORMAT).map(TexelCount)
+}
+
+macro_rules! viewed_by_cudarc {
+    ($($memory:ty),*) => {$(
+        impl<T> DeviceSliceExt<T> for $memory {
+            type As<'a, U: 'a> = CudaView<'a, U> where Self: 'a;
+
+            fn regrouped<U: Plain>(&self, TexelCount(length): TexelCount) -> CudaView<'_, U> {
+                slice::regroup(&self.slice(..), length)
+            }
+        }
+    )*};
+}
+viewed_by_cudarc!(CudaSlice<T>, CudaView<'_, T>, CudaViewMut<'_, T>);
+
+macro_rules! viewed_by_texref {
+    ($([$($generics:tt)*] $memory:ty => $element:ty;)*) => {$(
+        impl<$($generics)*> DeviceSliceExt<$element> for $memory {
+            type As<'a, U: 'a> = Regrouped<&'a Self, U> where Self: 'a;
+
+            fn regrouped<U: Plain>(&self, _: TexelCount) -> Regrouped<&Self, U> {
+                Regrouped::new(self)
+            }
+        }
+    )*};
+}
+viewed_by_texref! {
+    [T] UnifiedSlice<T> => T;
+    [T] UnifiedView<'_, T> => T;
+    [T] UnifiedViewMut<'_, T> => T;
+    [] MappedBuffer => u8;
+    [Borrow: Deref<Target: AnySlice>, T] Regrouped<Borrow, T> => T;
+}
+
 impl<T: Plain> DeviceSliceMutExt<T> for CudaSlice<T> {
+    type AsMut<'a, U: 'a> = CudaViewMut<'a, U>;
+
     fn as_texels_mut<U: Texel>(&mut self) -> Result<CudaViewMut<'_, U>> {
-        let length = linear::whole_texels("ends", self.bytes(), U::FORMAT)?;
+        let TexelCount(length) = count_texels::<T, U>(self)?;
         Ok(slice::regroup_mut(self, length))
     }
 }
 
-macro_rules! buffers {
+macro_rules! written_through_texref {
     ($($memory:ty),*) => {$(
-        impl<T> DeviceSliceExt<T> for $memory {
-            fn whole(&self) -> CudaView<'_, T> {
-                self.slice(..)
+        impl<T: Plain> DeviceSliceMutExt<T> for $memory {
+            type AsMut<'a, U: 'a> = Regrouped<&'a mut Self, U> where Self: 'a;
+
+            fn as_texels_mut<U: Texel>(&mut self) -> Result<Regrouped<&mut Self, U>> {
+                count_texels::<T, U>(self).map(|_| Regrouped::new(self))
             }
         }
+    )*};
+}
+written_through_texref!(CudaViewMut<'_, T>, UnifiedSlice<T>, UnifiedViewMut<'_, T>);
 
+macro_rules! buffers {
+    ($([$($generics:tt)*] $memory:ty => $element:ty;)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<T> Storage for $memory {
-            type Texel = T;
+        impl<$($generics)*> Storage for $memory {
+            type Texel = $element;
             type Shape = Buffer;
             type Kind = LinearMemory;
             type ViewGuard<'a> = SliceGuard<'a>;
@@ -145,4 +214,4 @@ macro_rules! buffers {
         }
     )*};
 }
-buffers!(CudaSlice<T>, CudaView<'_, T>, CudaViewMut<'_, T>);
+device_memory!(readable: buffers);

@@ -19,9 +19,11 @@ use crate::copy::run::{self, Side};
 use crate::error::Result;
 use crate::memory::allocation::Allocation;
 use crate::memory::area::Area;
+use crate::memory::outside_work;
 use crate::memory::part::Part;
 use crate::plan::sampler_state::Resource;
 use crate::sealed::Sealed;
+use crate::sync::stream::Stream;
 use crate::view::guard::NoGuard;
 use crate::view::storage::{ErasedStorage, StorageKind};
 
@@ -170,6 +172,24 @@ impl<T, S, K> Texels<T, S, K> {
     {
         RegionMut::new(self.area()).fill(stream, value)
     }
+
+    /// Orders every later use, and the drop, after what other code has queued on `producer` so far. Call it once a
+    /// decoder, say, has queued its writes through the memory's raw handle. The stream may be of any context.
+    pub fn written_on(&mut self, producer: &Arc<CudaStream>) -> Result<()> {
+        outside_work::written(Stream::new(producer)?, [self.memory()])
+    }
+
+    /// Makes `stream` wait for every use so far, so that other code or a graph can read or write the memory there.
+    ///
+    /// The next use, or the drop, follows all that `stream` has queued by then. If that would be more than this memory's
+    /// work, end it sooner with [`written_on`](Self::written_on).
+    pub fn lend_to(&mut self, stream: &Arc<CudaStream>) -> Result<()> {
+        outside_work::lend(Stream::new(stream)?, [self.memory()])
+    }
+
+    pub(crate) fn memory(&self) -> (&Allocation, Part) {
+        (&self.allocation, Part::Level(self.level))
+    }
 }
 
 impl<T, S: Shape, K> Texels<T, S, K> {
@@ -235,7 +255,7 @@ impl<T, K> Texels<T, CubeLayered, K> {
 
 impl<T, S, U> Texels<T, S, Array<U>> {
     /// The driver's handle. texref does not order work that is queued through it, so from now on the drop
-    /// waits for the whole device.
+    /// of an array that it made waits for the whole device. [`lend_to`](Self::lend_to) orders such work.
     pub fn cu_array(&self) -> CUarray {
         self.allocation.expose();
         let Resource::Array(array) = self.area().resource() else { unreachable!("the kind is `Array`") };

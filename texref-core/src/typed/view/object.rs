@@ -59,7 +59,7 @@ pub struct TextureObject<
     pub(crate) sampling: Sampling,
     border_color: [u32; 4],
     stream: ViewStream<'a>,
-    _in_use: InUse,
+    pub(crate) in_use: InUse,
     _guard: Guard,
     #[allow(clippy::type_complexity)]
     types: PhantomData<fn() -> (Value, Shape, Coords, Mipmaps, Gather)>,
@@ -80,14 +80,14 @@ impl<'a, V, S, C, L, G, H> TextureObject<'a, V, S, C, L, G, H> {
         let descriptor = &source.resolve(descriptor);
         let (mut attachment, sampler) =
             Attachment::texture(Stream::new(stream)?, source, descriptor, offset)?;
-        let (device, _in_use) = attachment.object(Some(&sampler))?;
+        let (device, in_use) = attachment.object(Some(&sampler))?;
         let sampling = Sampling::of(descriptor);
         Ok(Self {
             device: sampling.mark(device),
             sampling,
             border_color: sampler.border_color,
             stream: ViewStream::new(stream),
-            _in_use,
+            in_use,
             _guard: H::new(attachment.memory_use.for_view()),
             types: PhantomData,
         })
