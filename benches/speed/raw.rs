@@ -158,15 +158,30 @@ impl Object {
     /// # Safety
     ///
     /// The memory has that extent, and outlives the object.
-    pub unsafe fn pitched(address: CUdeviceptr, [width, height]: [usize; 2]) -> Result<Self> {
+    pub unsafe fn pitched(address: CUdeviceptr, extent: [usize; 2]) -> Result<Self> {
+        // SAFETY: the caller promises the same.
+        unsafe { Self::rows(address, (sys::CUarray_format::CU_AD_FORMAT_FLOAT, 1), extent, 4 * extent[0]) }
+    }
+
+    /// Such a texture over rows of any format and channel count, that many bytes apart.
+    ///
+    /// # Safety
+    ///
+    /// As for [`pitched`](Self::pitched).
+    pub unsafe fn rows(
+        address: CUdeviceptr,
+        (format, channels): (sys::CUarray_format, u32),
+        [width, height]: [usize; 2],
+        pitch: usize,
+    ) -> Result<Self> {
         let mut rows = resource(ptr::null_mut());
         rows.resType = sys::CUresourcetype::CU_RESOURCE_TYPE_PITCH2D;
         rows.res.pitch2D.devPtr = address;
-        rows.res.pitch2D.format = sys::CUarray_format::CU_AD_FORMAT_FLOAT;
-        rows.res.pitch2D.numChannels = 1;
+        rows.res.pitch2D.format = format;
+        rows.res.pitch2D.numChannels = channels;
         rows.res.pitch2D.width = width;
         rows.res.pitch2D.height = height;
-        rows.res.pitch2D.pitchInBytes = 4 * width;
+        rows.res.pitch2D.pitchInBytes = pitch;
         // SAFETY: the caller vouches for the memory.
         unsafe { Self::over(&rows, |_| ()) }
     }
