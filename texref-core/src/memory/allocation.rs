@@ -172,7 +172,6 @@ impl Allocation {
     }
 
     /// Forgets all but the first levels of a foreign chain, whose others hold nothing. It has not been used yet.
-    #[allow(dead_code)]
     pub fn keep_levels(&mut self, count: usize) {
         if let Handles::Chain(_, arrays) = &mut self.backing.handles {
             arrays.truncate(count);
