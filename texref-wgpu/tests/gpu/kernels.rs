@@ -1,4 +1,4 @@
-//! The kernels of kernels.cu.
+//! The kernels of images.cu.
 
 use texref::prelude::*;
 
@@ -12,7 +12,7 @@ texture! {
     pub Sky<[u8; 4], Cube> { coords: Normalized, mipmap_filter_mode: Point }
 }
 kernels! {
-    pub Kernels from "tests/gpu/kernels.ptx" {
+    pub Kernels from "tests/gpu/images.ptx" {
         fn hold(milliseconds: u32);
         fn take_turn(image: &mut Counters, turn: u32, stale: &mut [u32]);
         fn paint(canvas: &mut Canvas, frame: u32);

@@ -3,7 +3,7 @@
 @group(0) @binding(1) var counts: texture_storage_2d<r32uint, read_write>;
 @group(0) @binding(2) var<storage, read_write> stale: atomic<u32>;
 
-// Counts the texels that do not show this turn, and makes each show the next. kernels.cu does the same.
+// Counts the texels that do not show this turn, and makes each show the next. images.cu does the same.
 @compute @workgroup_size(16, 16)
 fn take_turn(@builtin(global_invocation_id) at: vec3u) {
     let size = textureDimensions(image);
