@@ -387,3 +387,31 @@ fn misaligned_rows_are_copied_and_written_but_no_texture_reads_them() -> Result<
     assert_eq!(lane.stream.clone_dtoh(&returns.wait())?, [0, 9, 2, 0, 3, 4, 0, 0]);
     Ok(())
 }
+
+#[test]
+fn a_kernel_adds_the_offset_of_misaligned_linear_storage() -> Result<()> {
+    let rig = Rig::new()?;
+    let mut lane = rig.lane()?;
+    let tensor = lane.stream.clone_htod(&[0, 1, 2, 3])?;
+    // SAFETY: the tensor is the owner, and all work is on its stream.
+    let part = unsafe { CudaLinear::<i32>::from_raw(&rig.ctx, address_of(&tensor) + 8, 2, tensor) }?;
+    typed!(rig.kernels, read_buffer(&lane.stream, &part, &mut lane.out))?;
+    assert_eq!(lane.result()?, 2);
+    Ok(())
+}
+
+#[test]
+fn a_level_of_a_foreign_layered_chain_is_read_as_other_code_last_wrote_it() -> Result<()> {
+    let rig = Rig::new()?;
+    let mut lane = rig.lane()?;
+    let mut own = CudaMipmappedArray::<i32, D2Layered>::zeros(&lane.stream, [2, 2, 2], 2)?;
+    // SAFETY: the chain outlives the test's work, which is all on one stream.
+    let foreign =
+        unsafe { CudaMipmappedArray::<i32, D2Layered>::from_raw(&rig.ctx, own.cu_mipmapped_array(), ()) }?;
+    for value in [4, 5] {
+        own.level_mut(1)?.copy_from(&lane.stream, &vec![0, value])?;
+        typed!(rig.kernels, read_layer(&lane.stream, foreign.level(1)?, 1, &mut lane.out))?;
+        assert_eq!(lane.result()?, value);
+    }
+    Ok(())
+}

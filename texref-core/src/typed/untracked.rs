@@ -200,3 +200,27 @@ impl<View: ?Sized> fmt::Debug for Untracked<View> {
         f.debug_tuple("Untracked").field(&self.device).finish()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_read_mode_travels_where_no_kernel_sees_it() {
+        let device = |offset| DeviceHandle { extent: [9, 1, 1], offset, ..DeviceHandle::default() };
+        let texture = Untracked::<TextureObject<'static, f32, ()>>::texture;
+
+        // This offset of a buffer's has the bit that other shapes use as a flag.
+        let buffer = texture(device(300), ShapeKind::Buffer, ReadMode::Srgb);
+        let sampling = buffer.sampling(ShapeKind::Buffer);
+        assert_eq!((buffer.device.offset, buffer.device.extent[0]), (300, 9));
+        assert_eq!((sampling.read, sampling.lacks_alpha), (ReadMode::Srgb, false));
+
+        let image = texture(device(DeviceHandle::LACKS_ALPHA), ShapeKind::D2, ReadMode::NormalizedFloat);
+        let sampling = image.sampling(ShapeKind::D2);
+        assert_eq!(
+            (image.device.extent, sampling.read, sampling.lacks_alpha),
+            ([9, 1, 1], ReadMode::NormalizedFloat, true)
+        );
+    }
+}
