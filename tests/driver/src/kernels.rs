@@ -150,7 +150,15 @@ impl Device {
                 let (out, value) = (parameters.get(0), parameters.get(1));
                 Box::new(move |memory| store(memory, out, value))
             }
-            "read_object" | "read_chain" | "read_buffer" => read(object(0), 0, parameters.get(1)),
+            "read_object" | "read_chain" => read(object(0), 0, parameters.get(1)),
+            "read_buffer" => {
+                let ([.., offset, _], from, out): ([u32; 8], _, _) =
+                    (parameters.get(0), object(0), parameters.get(1));
+                Box::new(move |memory| {
+                    let value = load(memory, from.start(memory) + 4 * offset as usize);
+                    store(memory, out, value);
+                })
+            }
             "read_reference" => read(reference("cell"), 0, parameters.get(0)),
             "read_pitched" => {
                 let (from, out) = (parameters.get(0), parameters.get(1));
