@@ -71,8 +71,10 @@ fn in_turn<'a, T, R>(items: &'a [T], mut work: impl FnMut(&'a T) -> R) -> impl F
 pub fn rows(bench: &mut Bench) -> Result {
     let row =
         |how: &str, against| Row::new(format!("NV12 1080p to 640×360 f16, {how}"), against).calls(FRAMES);
-    let rows @ [kept, anew, anew_by_hand] = &[
+    let rows @ [kept, kept_by_hand, viewed, anew, anew_by_hand] = &[
         row("a kept ring of foreign frames", "kept raw objects").target(1.0 / 1.2),
+        row("a kept ring of foreign frames", "kept raw objects, and an event for each frame"),
+        row("a kept ring, through views made for each launch", "kept raw objects").target(1.0 / 1.2),
         row("each frame wrapped anew", "kept raw objects"),
         row("each frame wrapped anew", "raw objects made, awaited and destroyed"),
     ];
@@ -127,6 +129,19 @@ pub fn rows(bench: &mut Bench) -> Result {
             )
         }
     };
+    // A raw ring needs the event to know when the decoder may have a surface back. A launch over storage records one.
+    let read = stream.context().new_event(None)?;
+    let marked = |objects| {
+        by_hand(objects)?;
+        // SAFETY: both are alive.
+        unsafe { sys::cuEventRecord(read.cu_event(), stream.cu_stream()) }.result()
+    };
+    let through_views = |frame: &VideoFrame<Nv12>, tensor: &mut CudaLinear<f16>| {
+        let (luma, chroma) = (Luma::object(stream, frame.luma())?, Chroma::object(stream, frame.chroma())?);
+        let planes = &mut tensor.pointer_mut(stream)?;
+        // SAFETY: each thread writes at most its own pixel.
+        unsafe { kernels.to_tensor(stream, GRID, &luma, &chroma, frame.color(), width, height, planes) }
+    };
     let wrap_anew = |surface: &Surface, tensor: &mut CudaLinear<f16>| -> Result {
         let mut frame = surface.frame()?;
         frame.written_on(stream)?;
@@ -143,6 +158,18 @@ pub fn rows(bench: &mut Bench) -> Result {
 
     bench.compare(kept, in_turn(&objects, by_hand), in_turn(&frames, |frame| convert(frame, &mut tensor)))?;
     check(bench, kept, &mut tensor)?;
+    bench.compare(
+        kept_by_hand,
+        in_turn(&objects, marked),
+        in_turn(&frames, |frame| convert(frame, &mut tensor)),
+    )?;
+    check(bench, kept_by_hand, &mut tensor)?;
+    bench.compare(
+        viewed,
+        in_turn(&objects, by_hand),
+        in_turn(&frames, |frame| through_views(frame, &mut tensor)),
+    )?;
+    check(bench, viewed, &mut tensor)?;
     bench.compare(
         anew,
         in_turn(&objects, by_hand),

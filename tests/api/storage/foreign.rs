@@ -73,8 +73,10 @@ fn a_normalized_array_has_borders_and_is_written_as_a_surface() -> Result<()> {
     assert!(array.to_vec(stream)? == texels);
     let texture = texture!(<[u8; 4], D2>).set_read_mode(NormalizedFloat).set_address_mode(UnnormalizedBorder);
     let texture = texture.set_border_color([0.2_f32, 0.4, 0.6, 1.0]).set_array(&array);
-    let outside =
-        read_both!(stream, Probe::texture(ctx, ShapeKind::D2, Fetch::Plain), texture, [at(&[-3.0, 0.5])]);
+    let probe = Probe::texture(ctx, ShapeKind::D2, Fetch::Plain);
+    let refusal = texture.bind(stream, &mut probe.texture_ref()).unwrap_err();
+    assert_eq!(refusal, ForeignError::ReferenceBorder { name: "UNORM_INT8X4".into() }.into());
+    let outside = probe::run(stream, &probe.by_object, &texture.object(stream)?, &[at(&[-3.0, 0.5])]);
     assert_eq!(outside[0].map(f32::from_bits), [0.2, 0.4, 0.6, 1.0]);
     Ok(())
 }

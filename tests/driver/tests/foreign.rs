@@ -134,6 +134,11 @@ fn a_format_that_decides_how_it_is_read_refuses_a_texture_that_says_otherwise() 
     let message = "the array's format is UNORM_INT8X4, which is always read as `NormalizedFloat`, but the texture has \
                    `read_mode: Element`; declare `NormalizedFloat`, or copy the texels with `CudaArray::from_slice`";
     assert_eq!(plain.set_array(&array).object(stream).unwrap_err().to_string(), message);
+    let bordered = plain.set_read_mode(NormalizedFloat).set_address_mode(UnnormalizedBorder);
+    let mut reference = TextureRef::create(ctx)?;
+    assert!(bordered.set_array(&array).bind(stream, &mut reference).is_ok());
+    let refusal = bordered.set_border_color([1.0_f32; 4]).set_array(&array).bind(stream, &mut reference);
+    assert!(refusal.unwrap_err().to_string().contains("could read its border colour as 0"));
     assert_eq!(plain.owned(array).unwrap_err().to_string(), message);
 
     // SAFETY: the array outlives it, and is never read.

@@ -47,7 +47,7 @@ fn a_drop_frees_the_slice_behind_the_last_kernel_and_does_not_wait() -> Result<(
         hold(&slow.stream)?;
         typed!(rig.kernels, read_object(&slow.stream, &image, &mut slow.out))?;
         let ((), calls) = on_new_thread(|| record(|| drop(image)));
-        assert!(calls.contains(&"cuMemFreeAsync") && !slow.is_idle(), "{calls:?}");
+        assert!(calls.contains(&"cuMemFreeAsync") && slow.is_held(), "{calls:?}");
         let _successor = home.clone_htod(&[-1; 8])?;
         assert_eq!(slow.result()?, 7);
     }
@@ -122,6 +122,11 @@ fn linear_storage_is_either_side_of_a_copy_in_any_layout() -> Result<()> {
         column.copy_to(stream, &mut flat.region_mut([2], [side])?)?;
         let expected = [&[1, 1], &column.to_vec(stream)?[..], &vec![1; side * side - side - 2]].concat();
         assert!(flat.to_vec(stream)? == expected);
+        let mut image = CudaArray::<u16, D2>::from_slice(stream, [side, side], &texels)?;
+        flat.copy_from(stream, &image)?;
+        image.fill(stream, 0)?;
+        flat.copy_to(stream, &mut image)?;
+        assert!(image.to_vec(stream)? == texels);
         let refusal = CudaArray::<u16, D2>::from_slice(stream, [side, 1], &flat).unwrap_err();
         assert_eq!(refusal, Error::WrongLength { value: side * side, expected: side, size: [side, 1, 1] });
     }

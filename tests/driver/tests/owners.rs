@@ -64,7 +64,7 @@ fn the_drop_does_not_wait_and_the_owner_follows_each_kind_of_use_with_no_further
             read(&rig, &mut slow, &image)?;
             read(&rig, &mut quick, &image)?;
             let ((), calls) = record(|| drop(image));
-            assert!(!slow.is_idle() && !calls.iter().any(|call| call.contains("Synchronize")), "{calls:?}");
+            assert!(slow.is_held() && !calls.iter().any(|call| call.contains("Synchronize")), "{calls:?}");
             let mut memory = returns.wait();
             // The decoder takes its surface for the next frame.
             typed!(rig.kernels, store(&quick.stream, &mut memory, -1))
@@ -321,7 +321,7 @@ fn a_producers_writes_and_texrefs_reads_take_turns() -> Result<()> {
     let hold = brake(&rig.ctx)?;
     hold(&producer.stream)?;
     assert_eq!(image.to_vec(&consumer.stream)?, [4]);
-    assert!(!producer.is_idle() || test_support::is_sanitized());
+    assert!(producer.is_held());
     Ok(producer.stream.synchronize()?)
 }
 

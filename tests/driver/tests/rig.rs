@@ -103,6 +103,11 @@ impl Lane {
         );
     }
 
+    /// Whether its work is still queued, which under the sanitizer cannot be told.
+    pub fn is_held(&self) -> bool {
+        test_support::is_sanitized() || !self.is_idle()
+    }
+
     pub fn is_idle(&self) -> bool {
         // SAFETY: the stream is alive.
         unsafe { sys::cuStreamQuery(self.stream.cu_stream()) }.result().is_ok()

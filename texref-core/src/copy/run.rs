@@ -86,6 +86,11 @@ pub(crate) fn copy(
     area: Area<'_>,
 ) -> Result<()> {
     if let Operand::Area(other) = side.memory {
+        if area.allocation.shape == ShapeKind::Buffer {
+            // The flat side takes its layout from the other.
+            let (reversed, _) = direction.order(Direction::Download, Direction::Upload);
+            return copy(stream, reversed, area.into(), layout, other);
+        }
         let (found, expected) =
             direction.order(other.allocation.encoded_format(), area.allocation.encoded_format());
         if found != expected {

@@ -44,6 +44,13 @@ pub enum ForeignError {
     )]
     FixedReadMode { name: String, found: ReadMode, needed: ReadMode },
 
+    /// A reference has a border colour, over an array whose format decides how it is read.
+    #[error(
+        "the array's format is {name}, over which a reference could read its border colour as 0; pass an object, or \
+         copy the texels with `CudaArray::from_slice`"
+    )]
+    ReferenceBorder { name: String },
+
     /// Storage has no slice of that type to give back.
     #[error(
         "the storage is not all that holds a `CudaSlice<{element}>`; `into_device_slice` gives back only what \

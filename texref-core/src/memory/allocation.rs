@@ -36,6 +36,8 @@ pub(crate) struct Allocation {
     pub dyn_format: Option<Format>,
     /// For a foreign array whose format decides how it is read.
     pub(super) fixed_read: Option<(DriverFormat, ReadMode)>,
+    /// Whether it is foreign memory that some textures would misread.
+    pub(super) may_refuse_textures: bool,
     pub shape: ShapeKind,
     /// The size of level 0.
     pub size: Size,
@@ -96,6 +98,7 @@ impl Allocation {
             format,
             dyn_format: None,
             fixed_read: None,
+            may_refuse_textures: false,
             shape,
             size,
             allows_surfaces: false,

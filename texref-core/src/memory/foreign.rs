@@ -12,6 +12,7 @@ use crate::plan::dyn_format;
 use crate::plan::extent::ArrayPlan;
 use crate::plan::foreign::{self, Rows};
 use crate::plan::linear::{self, Offset};
+use crate::plan::sampler_state::SamplerState;
 use crate::sync::context::Context;
 use crate::sys::backing::{self, Backing, Description, Handles};
 use crate::sys::lock::lock;
@@ -117,7 +118,10 @@ impl Allocation {
     pub(super) unsafe fn over_rows(context: Context, address: CUdeviceptr, rows: Rows) -> Result<Self> {
         rows.check(address, context.limits())?;
         let memory = Reusable::new(Backing::foreign(Handles::Rows { address, pitch: rows.pitch }));
-        Ok(Self::new(context, rows.format, rows.shape, rows.size, memory))
+        let mut allocation = Self::new(context, rows.format, rows.shape, rows.size, memory);
+        allocation.may_refuse_textures =
+            allocation.admit_foreign(ReadMode::Element, Offset::Ignored).is_err();
+        Ok(allocation)
     }
 
     fn over_arrays(
@@ -145,6 +149,7 @@ impl Allocation {
         allocation.allows_surfaces = usage.load_store;
         allocation.dyn_format = matches!(wanted, Wanted::ReadAs(_)).then_some(encoded);
         allocation.fixed_read = fixed_read.map(|read| (found.format, read));
+        allocation.may_refuse_textures = fixed_read.is_some();
         Ok((allocation, plan))
     }
 
@@ -152,9 +157,21 @@ impl Allocation {
     /// its first. The descriptor is resolved.
     #[inline]
     pub fn admit_texture(&self, descriptor: &Descriptor, policy: Offset) -> Result<usize> {
-        if self.is_foreign() { self.admit_foreign(descriptor.sampler.read, policy) } else { Ok(0) }
+        if self.may_refuse_textures { self.admit_foreign(descriptor.sampler.read, policy) } else { Ok(0) }
     }
 
+    /// Refuses a reference whose border colour the driver would drop, as it does for those formats.
+    #[inline]
+    pub fn admit_reference(&self, sampler: &SamplerState) -> Result<()> {
+        match self.fixed_read {
+            Some((format, _)) if sampler.has_border() && sampler.border_color != [0; 4] => {
+                Err(ForeignError::ReferenceBorder { name: format.name() }.into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[cold]
     fn admit_foreign(&self, read: ReadMode, policy: Offset) -> Result<usize> {
         let limits = self.context.limits();
         match (self.rows(), self.fixed_read) {

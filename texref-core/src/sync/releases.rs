@@ -30,8 +30,8 @@ struct Release {
 
 enum Message {
     Release(Release),
-    /// To be dropped once that context's earlier releases are done.
-    Waiter(Context, Sender<()>),
+    /// To be dropped once the earlier releases of the context with that handle are done.
+    Waiter(usize, Sender<()>),
 }
 
 struct Watcher {
@@ -70,7 +70,7 @@ pub(crate) fn finish(context: &Context) {
         && watcher.thread != thread::current().id()
     {
         let (waiter, woken) = mpsc::channel();
-        let _ = watcher.messages.send(Message::Waiter(context.clone(), waiter));
+        let _ = watcher.messages.send(Message::Waiter(context.cuda.cu_ctx().addr(), waiter));
         let _ = woken.recv();
     }
 }
@@ -83,18 +83,20 @@ fn start() -> Option<Watcher> {
 }
 
 fn watch(inbox: &Receiver<Message>) {
-    let mut waiting = Vec::<Release>::new();
+    let (mut waiting, mut is_idle) = (Vec::<Release>::new(), true);
     loop {
-        let first = if waiting.is_empty() { inbox.recv().ok() } else { None };
+        let first = if is_idle { inbox.recv().ok() } else { None };
         let running = BeforeExit::enter();
         for message in first.into_iter().chain(inbox.try_iter()) {
             match message {
                 Message::Release(release) => waiting.push(release),
                 Message::Waiter(context, waiter) => (waiting.iter_mut())
-                    .filter(|release| release.is_awaited_in(&context))
+                    .filter(|release| release.is_awaited_in(context))
                     .for_each(|release| release.waiters.push(waiter.clone())),
             }
         }
+        // It blocks only after a pause that brought nothing, because waking it would cost each frame a system call.
+        is_idle = waiting.is_empty();
         let start = Instant::now();
         let due = Vec::from_iter(waiting.extract_if(.., |release| release.deferred.is_due(false)));
         let pause = PAUSE.max(start.elapsed() * PAUSE_PER_LOOK);
@@ -106,7 +108,7 @@ fn watch(inbox: &Receiver<Message>) {
             drop(waiters);
         }
         drop(running);
-        if !waiting.is_empty() {
+        if !is_idle {
             thread::sleep(pause);
         }
     }
@@ -114,8 +116,8 @@ fn watch(inbox: &Receiver<Message>) {
 
 impl Release {
     /// Work stays open while its stream captures, and the waiter may be the one who is to end that capture.
-    fn is_awaited_in(&self, context: &Context) -> bool {
-        self.context.cuda.cu_ctx() == context.cuda.cu_ctx()
+    fn is_awaited_in(&self, context: usize) -> bool {
+        self.context.cuda.cu_ctx().addr() == context
             && !self.deferred.work.iter().any(|pending| matches!(pending, Pending::Open(_)))
     }
 }

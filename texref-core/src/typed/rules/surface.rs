@@ -11,7 +11,8 @@ use crate::typed::storage::traits::Storage;
     message = "a surface needs one array, not a `{Self}`",
     label = "a surface cannot use this",
     note = "use a `CudaArray<_, _, LoadStore>`, or one level of a mip chain with `chain.level_mut(n)?`; kernels \
-            write linear and pitched memory through a pointer"
+            write linear and pitched memory through a pointer",
+    note = "for a graphics API's image, pass the guard that its `acquire` returns"
 )]
 pub trait SurfaceStorage<T, S>: Storage {}
 impl<St: OneArray + ?Sized, T, S> SurfaceStorage<T, S> for St

@@ -11,7 +11,8 @@ use crate::view::storage::ErasedStorage;
     message = "`{Self}` is not texture storage",
     label = "a texture cannot read this",
     note = "use a `CudaArray`, `CudaMipmappedArray`, `CudaPitched` or `CudaSlice`; upload host data with \
-            `CudaArray::from_slice`"
+            `CudaArray::from_slice`",
+    note = "for a graphics API's image, pass the guard that its `acquire` returns"
 )]
 pub trait Storage: Sealed {
     /// The stored texel type.

@@ -19,7 +19,7 @@ use crate::sync::stream::Stream;
 use crate::sys::reference::TexRef;
 use crate::view::attach::Attachment;
 use crate::view::guard::{NoGuard, ViewGuard, ViewStream};
-use crate::view::storage::ErasedStorage;
+use crate::view::storage::{ErasedStorage, StorageKind};
 
 /// The origin of a reference that is a global of a module.
 #[derive(Debug)]
@@ -120,6 +120,9 @@ impl<Origin> TextureRef<Origin> {
             return Err(Error::ReferenceLacksAlpha { format: descriptor.format });
         }
         let (attachment, sampler) = Attachment::texture(stream, source, descriptor, offset)?;
+        if let StorageKind::Owned(allocation, _) = source.0 {
+            allocation.admit_reference(&sampler)?;
+        }
         let state = ReferenceState { format: descriptor.format, memory: attachment.memory, sampler };
         // SAFETY: the attachment borrows the memory, and both are of the stream's context.
         rebind(&mut self.known, state, |step| unsafe { self.reference.set(step) })?;
