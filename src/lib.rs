@@ -32,7 +32,8 @@
 //! |---|---|
 //! | declare | [`texture!`], [`surface!`], and the traits [`Texture`] and [`Surface`] |
 //! | set up step by step | [`TextureBuilder`], [`SurfaceBuilder`] |
-//! | launch typed kernels | [`kernels!`], [`launch::covering`] for the grid, and [`headers`] for your own build |
+//! | write kernels in Rust, for the GPU and the CPU | [`kernel`](mod@kernel) |
+//! | launch kernels in CUDA C++ | [`kernels!`], [`launch::covering`] for the grid, and [`headers`] for your own build |
 //! | store texels | [`CudaArray`], [`CudaMipmappedArray`], [`CudaPitched`]; for cudarc's slices, [`storage`] |
 //! | copy | [`Texels`], [`Strided`], [`Transfer`] |
 //! | sample on the CPU | [`HostTexture`] |
@@ -77,19 +78,25 @@ pub mod graphics;
 pub mod storage;
 pub mod video;
 
-/// Items that need the driver or the standard library. The GPU target has only what declarations need.
+#[cfg(any(texref_gpu, not(target_arch = "nvptx64")))]
+pub mod kernel;
+
+/// Items that need the driver or the standard library. The GPU target has only what declarations and kernels need.
 macro_rules! on_host {
     ($($item:item)*) => { $(#[cfg(not(target_arch = "nvptx64"))] $item)* };
 }
 
-#[doc(no_inline)]
-pub use texref_types::half;
+/// See [the module of this name](mod@kernel).
+///
+pub use texref_macros::kernel;
 pub use texref_types::{
     AddressMode, ArrayShape, AsFloat, Block, Border, Buffer, Clamp, CoordMode, Cube, CubeLayered, D1,
     D1Layered, D2, D2Layered, D3, Element, Face, FilterMode, Filterable, Gather, Linear, LoadStore,
     LoadStoreGather, Mirror, Normalized, NormalizedFloat, Point, ReadMode, Sampled, Shape, Srgb, Texel, Trap,
     Unnormalized, UnnormalizedBorder, Wrap, Zero,
 };
+#[doc(no_inline)]
+pub use texref_types::{bytemuck, half};
 // Documented in `markers` and `rules`. Errors print an item's shortest path, and these are in many.
 #[doc(hidden)]
 pub use texref_types::{DeclaredSurface, DeclaredTexture, rules::kind};
@@ -107,7 +114,7 @@ on_host! {
     #[doc(no_inline)]
     pub use texref_core::ndarray;
     #[doc(no_inline)]
-    pub use texref_core::{bytemuck, cudarc};
+    pub use texref_core::cudarc;
 
     pub use texref_core::{
         BorderValue, CopySource, CopyTarget, CudaArray, CudaMipmappedArray, CudaPitched, Error, HostOf, HostTexture,
@@ -129,7 +136,7 @@ pub mod prelude {
         #[doc(no_inline)]
         pub use crate::{
             CudaArray, CudaMipmappedArray, CudaPitched, Levels, Owned, PinnedBuffer, Pitch, Strided, Surface,
-            SurfaceRef, Texture, TextureRef, TextureTable, kernels,
+            SurfaceRef, Texture, TextureRef, TextureTable,
         };
         // The methods stay in reach where a program has a `Texture` or `Surface` of its own.
         #[doc(no_inline)]
@@ -140,12 +147,15 @@ pub mod prelude {
     pub use crate::blocks::*;
     #[doc(no_inline)]
     pub use crate::half::f16;
+    #[cfg(any(texref_gpu, not(target_arch = "nvptx64")))]
+    #[doc(no_inline)]
+    pub use crate::kernel::{Encode as _, Tex};
     #[doc(no_inline)]
     pub use crate::{
         AddressMode, AsFloat, Border, Buffer, Clamp, Cube, CubeLayered, D1, D1Layered, D2, D2Layered, D3,
         Dyn, Element, Face, FilterMode, Filterable, Format, Gather, Linear, LoadStore, LoadStoreGather,
         Mirror, Normalized, NormalizedFloat, Point, Rgb10A2, Sampled, Srgb, Texel, Trap, Unnormalized,
-        UnnormalizedBorder, Wrap, Zero, surface, texture,
+        UnnormalizedBorder, Wrap, Zero, kernels, surface, texture,
     };
 }
 
@@ -210,6 +220,8 @@ pub mod markers {
 /// You do not need to name these traits, except as bounds in generic code. No other crate can implement them.
 pub mod rules {
     pub use texref_types::Consistent;
+    #[cfg(any(texref_gpu, not(target_arch = "nvptx64")))]
+    pub use texref_types::device::{KernelData, NormalizedFrom, TexelIndex};
     pub use texref_types::rules::*;
 
     on_host! {
@@ -241,6 +253,9 @@ pub mod __private {
     pub use crate::shapes::{NumberedShape, shape_number};
 
     on_host! {
+        pub use std::sync::Arc;
+
         pub use texref_core::__private::*;
+        pub use texref_core::element::expansion::*;
     }
 }

@@ -103,7 +103,8 @@ macro_rules! surface {
 /// | `from "file.ptx"` | by `cargo check` | `load`, which needs only the driver |
 /// | `built from "file.cu"` | by `cargo check`, with `texref-build` in build.rs | `load`, which needs only the driver |
 /// | `from "file.cu"` | at load | `load` and `load_with`, which need NVRTC; `compile` checks with no GPU |
-/// | none | only by name, at load | `from_module`, which the others have too |
+/// | `from crate` | by `cargo check`: these are the crate's [kernels in Rust](mod@crate::kernel) | `load`, which needs only the driver |
+/// | none | only by name, at load | `from_module`, which the others in C++ have too |
 ///
 /// A `.cu` file sees both [`headers`], and each declaration in its signatures as a type of the same name.
 ///
@@ -134,5 +135,8 @@ macro_rules! surface {
 /// `#[link_name = "…"]` gives the name of a kernel, a reference or a variable as text, spelt or mangled.
 #[macro_export]
 macro_rules! kernels {
+    ($(#[$attribute:meta])* $visibility:vis $name:ident from crate $(;)?) => {
+        $crate::__private::crate_kernels! { $crate $(#[$attribute])* $visibility $name }
+    };
     ($($input:tt)*) => { $crate::__private::kernels! { $crate $($input)* } };
 }

@@ -1,5 +1,5 @@
 //! A frame loop on two streams. One uploads the next frame while the other's kernel reads the last, and the program
-//! records no event: each texture orders its own uses.
+//! records no event: each texture orders its own uses. The kernel is in examples/kernels/src/frames.rs.
 
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
@@ -9,20 +9,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use clap::Parser;
-use example_support::{Result, check, cover, on_gpu, save};
+use example_kernels::Kernels;
+use example_kernels::frames::{Frame, expose};
+use example_support::{Result, check_equal, save, with_or_without_gpu};
 use image::{Rgb, RgbImage};
+use texref::kernel::Grid;
 use texref::prelude::*;
 use texref::{PinnedBuffer, Transfer};
-
-texture! {
-    Frame<[u8; 4], D2> { coords: Normalized, filter_mode: Linear, read_mode: NormalizedFloat }
-}
-surface! { Exposure<[f32; 4], D2>; }
-kernels! {
-    Kernels from "examples/frames/frames.ptx" {
-        fn expose(frame: &Frame, exposure: &mut Exposure);
-    }
-}
 
 const FRAME: [usize; 2] = [1280, 720];
 const PICTURE: [usize; 2] = [480, 270];
@@ -40,10 +33,33 @@ struct Options {
 
 fn main() -> ExitCode {
     let Options { output } = Options::parse();
-    on_gpu(|ctx| film(ctx, &output))
+    with_or_without_gpu(|ctx| film(ctx, &output))
 }
 
-fn film(ctx: &Arc<CudaContext>, output: &Path) -> Result {
+fn film(ctx: Option<&Arc<CudaContext>>, output: &Path) -> Result {
+    let sums = timed("CPU", on_cpu)?;
+    if let Some(ctx) = ctx {
+        // A lost, repeated or torn frame would show.
+        check_equal("Pixels", &timed("GPU", || on_gpu(ctx))?, &sums)?;
+    }
+    let picture = RgbImage::from_fn(PICTURE[0] as u32, PICTURE[1] as u32, |x, y| {
+        let [red, green, blue, _] = sums[y as usize * PICTURE[0] + x as usize];
+        Rgb([red, green, blue].map(|light| (light * 150.0) as u8))
+    });
+    save(&picture, output)
+}
+
+fn timed<T>(place: &str, work: impl FnOnce() -> texref::Result<T>) -> texref::Result<T> {
+    let (start, [width, height]) = (Instant::now(), FRAME);
+    work().inspect(|_| {
+        println!(
+            "Drew {FRAMES} frames of {width} × {height}, and added them on the {place}, in {:.0?}",
+            start.elapsed()
+        )
+    })
+}
+
+fn on_gpu(ctx: &Arc<CudaContext>) -> texref::Result<Vec<[f32; 4]>> {
     let (uploads, compute, kernels) = (&ctx.new_stream()?, &ctx.new_stream()?, Kernels::load(ctx)?);
     let mut exposure = CudaArray::<[f32; 4], D2, LoadStore>::zeros(compute, PICTURE)?;
     let mut ring = VecDeque::<(Owned<Frame>, _)>::new();
@@ -52,31 +68,25 @@ fn film(ctx: &Arc<CudaContext>, output: &Path) -> Result {
         ring.push_back((Frame::owned(CudaArray::zeros(uploads, FRAME)?)?, Transfer::from(buffer)));
     }
 
-    let start = Instant::now();
     for number in 0..FRAMES {
         let (mut frame, earlier) = ring.pop_front().expect("each slot is put back");
         let mut pixels = earlier.wait()?;
         draw(number, &mut pixels);
         // The upload waits for the kernel that last read this texture, and the launch waits for the upload.
         let upload = frame.copy_from_async(uploads, pixels)?;
-        // SAFETY: each thread updates at most its own pixel, inside the exposure.
-        unsafe { kernels.expose(compute, cover([PICTURE[0], PICTURE[1], 1]), &frame, &mut exposure) }?;
+        kernels.expose(compute, &frame, &mut exposure)?;
         ring.push_back((frame, upload));
     }
-    let sums = exposure.to_vec(compute)?;
-    println!(
-        "Drew, uploaded and added {FRAMES} frames of {} × {} in {:.0?}",
-        FRAME[0],
-        FRAME[1],
-        start.elapsed()
-    );
+    exposure.to_vec(compute)
+}
 
-    let picture = RgbImage::from_fn(PICTURE[0] as u32, PICTURE[1] as u32, |x, y| {
-        let [red, green, blue, _] = sums[y as usize * PICTURE[0] + x as usize];
-        Rgb([red, green, blue].map(|light| (light * 150.0) as u8))
-    });
-    save(&picture, output)?;
-    check("Largest difference from the CPU twin", largest_difference(&sums)?, 0.0001)
+fn on_cpu() -> texref::Result<Vec<[f32; 4]>> {
+    let (mut pixels, mut exposure) = (vec![[0; 4]; FRAME[0] * FRAME[1]], Grid::zeros(PICTURE));
+    for number in 0..FRAMES {
+        draw(number, &mut pixels);
+        expose::on_cpu(&Frame::host(&pixels, FRAME)?, &mut exposure)?;
+    }
+    Ok(exposure.into_inner())
 }
 
 /// Where the lamp is in a frame, from 0 to 1.
@@ -96,21 +106,4 @@ fn draw(number: usize, pixels: &mut [[u8; 4]]) {
             pixels[(top + y) * FRAME[0] + left + x] = [hue(0.0), hue(1.0), hue(2.0), 255];
         }
     }
-}
-
-/// Adds the frames up on the CPU, at the pixel under each frame's lamp. A lost, repeated or torn frame would show.
-fn largest_difference(sums: &[[f32; 4]]) -> texref::Result<f32> {
-    let under_lamp = |number| [0, 1].map(|axis| (lamp(number)[axis] * PICTURE[axis] as f32) as usize);
-    let mut rest: Vec<_> =
-        (0..FRAMES).map(under_lamp).map(|[x, y]| ([x, y], sums[y * PICTURE[0] + x])).collect();
-    let mut pixels = vec![[0; 4]; FRAME[0] * FRAME[1]];
-    for number in 0..FRAMES {
-        draw(number, &mut pixels);
-        let frame = Frame::host(&pixels, FRAME)?;
-        for (place, sum) in &mut rest {
-            let light = frame.sample([0, 1].map(|axis| (place[axis] as f32 + 0.5) / PICTURE[axis] as f32));
-            *sum = std::array::from_fn(|channel| sum[channel] - light[channel]);
-        }
-    }
-    Ok(rest.into_iter().flat_map(|(_, sum)| sum).map(f32::abs).fold(0.0, f32::max))
 }

@@ -1,5 +1,5 @@
-//! Rotates a picture. With a GPU it reads through a texture reference and writes through a surface, and needs only
-//! the driver. Without one, the CPU twin of the same declaration draws the same picture.
+//! Rotates a picture. Its kernel is in examples/kernels/src/rotate.rs. With a GPU that runs from committed PTX, and
+//! needs only the driver. Without one, the same function runs on the CPU and draws the same picture.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -7,23 +7,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
+use example_kernels::Kernels;
+use example_kernels::rotate::{Photo, Turn, rotate};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Rgba, RgbaImage};
+use texref::kernel::Grid;
 use texref::prelude::*;
-
-texture! {
-    Photo<[u8; 4], D2> {
-        coords: Normalized,
-        address_mode: Wrap,
-        filter_mode: Linear,
-        read_mode: NormalizedFloat,
-    }
-}
-surface! { Canvas<[u8; 4], D2>; }
-kernels! {
-    Kernels from "examples/rotate/rotate.ptx" {
-        fn rotate(#[reference] photo: &Photo, canvas: &mut Canvas, sine: f32, cosine: f32);
-    }
-}
 
 /// Rotates a picture about its centre, on the GPU if there is one. The picture repeats to fill the corners.
 #[derive(Parser)]
@@ -37,6 +25,9 @@ struct Options {
     /// The PNG file to write
     #[arg(short, long, default_value = "rotated.png")]
     output: PathBuf,
+    /// Draw on the CPU too, and fail unless every pixel is the same
+    #[arg(long)]
+    check: bool,
 }
 
 fn main() -> ExitCode {
@@ -49,7 +40,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Options { input, angle, output }: &Options) -> Result<(), Box<dyn Error>> {
+fn run(Options { input, angle, output, check }: &Options) -> Result<(), Box<dyn Error>> {
     let mut picture = match input {
         Some(path) => open(path)
             .map_err(|why| format!("cannot read {} as a PNG, JPEG or PGM: {why}", path.display()))?,
@@ -57,13 +48,17 @@ fn run(Options { input, angle, output }: &Options) -> Result<(), Box<dyn Error>>
     };
     let extent = [picture.width() as usize, picture.height() as usize];
     let pixels: &[[u8; 4]] = bytemuck::cast_slice(&picture);
+    let turn = Turn::new(*angle, extent);
     let (rotated, place) = match texref::context(0) {
-        Ok(ctx) => (on_gpu(&ctx, pixels, extent, *angle)?, format!("the GPU ({})", ctx.name()?)),
+        Ok(ctx) => (on_gpu(&ctx, pixels, extent, turn)?, format!("the GPU ({})", ctx.name()?)),
         Err(texref::Error::NoDriver | texref::Error::NoDevice { .. }) => {
-            (on_cpu(pixels, extent, *angle)?, "the CPU twin, as there is no CUDA GPU".into())
+            (on_cpu(pixels, extent, turn)?, "the CPU, as there is no CUDA GPU".into())
         }
-        Err(error) => (on_cpu(pixels, extent, *angle)?, format!("the CPU twin, as {error}")),
+        Err(error) => (on_cpu(pixels, extent, turn)?, format!("the CPU, as {error}")),
     };
+    if *check {
+        example_support::check_equal("Pixels", &rotated, &on_cpu(pixels, extent, turn)?)?;
+    }
     picture.copy_from_slice(rotated.as_flattened());
     picture
         .save_with_format(output, ImageFormat::Png)
@@ -76,40 +71,19 @@ fn on_gpu(
     ctx: &Arc<CudaContext>,
     pixels: &[[u8; 4]],
     extent: [usize; 2],
-    angle: f32,
+    turn: Turn,
 ) -> texref::Result<Vec<[u8; 4]>> {
     let (stream, kernels) = (ctx.default_stream(), Kernels::load(ctx)?);
     let input = CudaArray::<[u8; 4], D2>::from_slice(&stream, extent, pixels)?;
     let mut output = CudaArray::<[u8; 4], D2, LoadStore>::zeros(&stream, extent)?;
-    let [columns, rows] = extent.map(|length| length.div_ceil(16) as u32);
-    let cfg = LaunchConfig { grid_dim: (columns, rows, 1), block_dim: (16, 16, 1), shared_mem_bytes: 0 };
-    let (sine, cosine) = angle.sin_cos();
-    // SAFETY: each thread writes at most its own pixel, inside the canvas.
-    unsafe { kernels.rotate(&stream, cfg, &input, &mut output, sine, cosine) }?;
+    kernels.rotate(&stream, &input, turn, &mut output)?;
     output.to_vec(&stream)
 }
 
-fn on_cpu(
-    pixels: &[[u8; 4]],
-    extent @ [width, height]: [usize; 2],
-    angle: f32,
-) -> texref::Result<Vec<[u8; 4]>> {
-    let (photo, turn) = (Photo::host(pixels, extent)?, angle.sin_cos());
-    let (mut rotated, mut row) = (Vec::with_capacity(pixels.len()), vec![[0.0; 4]; width]);
-    for y in 0..height {
-        let sources: Vec<_> = (0..width).map(|x| source_of([x, y], extent, turn)).collect();
-        photo.sample_into(&sources, &mut row)?;
-        rotated
-            .extend(row.iter().map(|color| color.map(|channel| (channel * 255.0).round_ties_even() as u8)));
-    }
-    Ok(rotated)
-}
-
-/// The normalized coordinates that a pixel of the result comes from.
-fn source_of(pixel: [usize; 2], extent: [usize; 2], (sine, cosine): (f32, f32)) -> [f32; 2] {
-    let ([x, y], [width, height]) = (pixel.map(|index| index as f32), extent.map(|length| length as f32));
-    let (right, down) = (x + 0.5 - width / 2.0, y + 0.5 - height / 2.0);
-    [right.mul_add(cosine, -down * sine) / width + 0.5, down.mul_add(cosine, right * sine) / height + 0.5]
+fn on_cpu(pixels: &[[u8; 4]], extent: [usize; 2], turn: Turn) -> texref::Result<Vec<[u8; 4]>> {
+    let mut output = Grid::zeros(extent);
+    rotate::on_cpu(&Photo::host(pixels, extent)?, turn, &mut output)?;
+    Ok(output.into_inner())
 }
 
 /// Goes by the file's contents rather than its name, and turns a camera's picture upright.

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use image::{EncodableLayout, ImageBuffer, ImageFormat, PixelWithColorType};
+use texref::bytemuck::{Pod, bytes_of};
 use texref::prelude::*;
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
@@ -47,6 +48,13 @@ pub fn cover([width, height, depth]: [usize; 3]) -> LaunchConfig {
 pub fn check(what: &str, error: f32, limit: f32) -> Result {
     println!("{what}: {error:.4} (at most {limit})");
     if error <= limit { Ok(()) } else { Err("the result is wrong".into()) }
+}
+
+/// Fails unless the GPU's result has the bits of the CPU's.
+pub fn check_equal<T: Pod>(what: &str, on_gpu: &[T], on_cpu: &[T]) -> Result {
+    let differing = on_gpu.iter().zip(on_cpu).filter(|(a, b)| bytes_of(*a) != bytes_of(*b)).count();
+    println!("{what}: {differing} of {} differ between the GPU and the CPU", on_cpu.len());
+    if differing == 0 && on_gpu.len() == on_cpu.len() { Ok(()) } else { Err("the results differ".into()) }
 }
 
 pub fn save<P: PixelWithColorType>(picture: &ImageBuffer<P, Vec<P::Subpixel>>, path: &Path) -> Result

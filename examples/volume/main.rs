@@ -1,4 +1,5 @@
 //! A volume renderer. Its scene owns a 3D texture and a transfer table, and the table is rewritten between pictures.
+//! Its kernel is in examples/kernels/src/volume.rs.
 
 use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};
@@ -6,30 +7,18 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
-use example_support::{Result, check, cover, on_gpu, save};
+use example_kernels::Kernels;
+use example_kernels::volume::{Camera, Density, Transfer, render};
+use example_support::{Result, check_equal, save, with_or_without_gpu};
+use glam::{Mat3, Vec3};
 use image::{Rgb, RgbImage};
-use texref::HostOf;
+use texref::kernel::Grid;
 use texref::prelude::*;
-
-texture! {
-    Density<u16, D3> { coords: Normalized, address_mode: Border, filter_mode: Linear, read_mode: NormalizedFloat }
-    /// The colour, and the opacity of one step, for each density.
-    Transfer<[f32; 4], D1> { coords: Normalized, filter_mode: Linear }
-}
-surface! { Canvas<[u8; 4], D2>; }
-kernels! {
-    Kernels from "examples/volume/volume.ptx" {
-        fn render(density: &Density, transfer: &Transfer, canvas: &mut Canvas, camera: Camera, steps: i32);
-    }
-}
 
 const VOXELS: usize = 128;
 const PIXELS: usize = 320;
-const STEPS: i32 = 400;
+const STEPS: u32 = 400;
 const ENTRIES: usize = 256;
-
-/// The five vectors of `Camera` in volume.cu.
-type Camera = [[f32; 3]; 5];
 
 /// A colour, and the density around which it shows with that opacity.
 type Band = ([f32; 3], f32, f32);
@@ -53,72 +42,60 @@ struct Options {
 
 fn main() -> ExitCode {
     let Options { output } = Options::parse();
-    on_gpu(|ctx| render(ctx, &output))
+    with_or_without_gpu(|ctx| draw(ctx, &output))
 }
 
-fn render(ctx: &Arc<CudaContext>, output: &Path) -> Result {
-    let (stream, kernels, voxels, camera) = (&ctx.default_stream(), Kernels::load(ctx)?, knot(), camera());
+fn draw(ctx: Option<&Arc<CudaContext>>, output: &Path) -> Result {
+    let voxels = knot();
+    let panels = on_cpu(&voxels)?;
+    if let Some(ctx) = ctx {
+        check_equal("Pixels", &on_gpu(ctx, &voxels)?, &panels)?;
+    }
+    let picture = RgbImage::from_fn((LOOKS.len() * PIXELS) as u32, PIXELS as u32, |x, y| {
+        let (panel, x) = (x as usize / PIXELS, x as usize % PIXELS);
+        let [red, green, blue, _] = panels[(panel * PIXELS + y as usize) * PIXELS + x];
+        Rgb([red, green, blue])
+    });
+    save(&picture, output)
+}
+
+/// The pixels of each panel in turn.
+fn on_gpu(ctx: &Arc<CudaContext>, voxels: &[u16]) -> texref::Result<Vec<[u8; 4]>> {
+    let (stream, kernels, mut panels) = (&ctx.default_stream(), Kernels::load(ctx)?, Vec::new());
     let mut scene = Scene {
-        density: Density::owned(CudaArray::from_slice(stream, [VOXELS; 3], &voxels)?)?,
+        density: Density::owned(CudaArray::from_slice(stream, [VOXELS; 3], voxels)?)?,
         transfer: Transfer::owned(CudaArray::zeros(stream, [ENTRIES])?)?,
     };
     let mut canvas = CudaArray::<[u8; 4], D2, LoadStore>::zeros(stream, [PIXELS; 2])?;
-    let (mut picture, mut worst) = (RgbImage::new((LOOKS.len() * PIXELS) as u32, PIXELS as u32), 0.0_f32);
-
-    for (panel, bands) in LOOKS.into_iter().enumerate() {
-        let (table, cfg) = (transfer_table(bands), cover([PIXELS, PIXELS, 1]));
-        scene.transfer.copy_from(stream, &table)?;
-        // SAFETY: each thread writes at most its own pixel, inside the canvas.
-        unsafe { kernels.render(stream, cfg, &scene.density, &scene.transfer, &mut canvas, camera, STEPS) }?;
-
-        let twins = (Density::host(&voxels, [VOXELS; 3])?, Transfer::host(&table, [ENTRIES])?);
-        for (index, [red, green, blue, _]) in canvas.to_vec(stream)?.into_iter().enumerate() {
-            let (x, y) = (index % PIXELS, index / PIXELS);
-            picture.put_pixel((panel * PIXELS + x) as u32, y as u32, Rgb([red, green, blue]));
-            if x % 16 == 0 && y % 16 == 0 {
-                let pairs = trace(&twins, camera, [x as f32, y as f32]).into_iter().zip([red, green, blue]);
-                worst = pairs.map(|(cpu, gpu)| (cpu * 255.0 - f32::from(gpu)).abs()).fold(worst, f32::max);
-            }
-        }
+    for bands in LOOKS {
+        scene.transfer.copy_from(stream, &transfer_table(bands))?;
+        kernels.render(stream, &scene.density, &scene.transfer, camera(), &mut canvas)?;
+        panels.extend(canvas.to_vec(stream)?);
     }
-    save(&picture, output)?;
-    check("Largest difference from the CPU twin, in levels of 255", worst, 0.51)
+    Ok(panels)
 }
 
-/// One ray of the kernel, on the CPU.
-fn trace(
-    (density, transfer): &(HostOf<Density>, HostOf<Transfer>),
-    camera: Camera,
-    [x, y]: [f32; 2],
-) -> [f32; 3] {
-    let ([corner, right, down, step, light], mut color, mut clear) = (camera, [0.0; 3], 1.0);
-    for i in 0..STEPS {
-        let p = [0, 1, 2]
-            .map(|a| (i as f32).mul_add(step[a], y.mul_add(down[a], x.mul_add(right[a], corner[a]))));
-        let here = density.sample(p);
-        let matter = transfer.sample([here]);
-        let lit = density.sample([0, 1, 2].map(|a| p[a] + light[a]));
-        let weight = clear * matter[3] * (0.55 + 9.0 * (here - lit)).clamp(0.0, 1.0);
-        color = [0, 1, 2].map(|channel| color[channel] + weight * matter[channel]);
-        clear *= 1.0 - matter[3];
+fn on_cpu(voxels: &[u16]) -> texref::Result<Vec<[u8; 4]>> {
+    let (density, mut panels) = (Density::host(voxels, [VOXELS; 3])?, Vec::new());
+    for bands in LOOKS {
+        let (table, mut canvas) = (transfer_table(bands), Grid::zeros([PIXELS; 2]));
+        render::on_cpu(&density, &Transfer::host(&table, [ENTRIES])?, camera(), &mut canvas)?;
+        panels.extend(canvas.into_inner());
     }
-    color
+    Ok(panels)
 }
 
 /// Parallel rays through the unit cube, tilted about x.
 fn camera() -> Camera {
-    let (sine, cosine) = 0.55_f32.sin_cos();
-    let (right, down, ahead) = ([1.0, 0.0, 0.0], [0.0, cosine, -sine], [0.0, sine, cosine]);
-    let times = |vector: [f32; 3], length: f32| vector.map(|part| part * length);
-    let (corner, pixel) =
-        ([0, 1, 2].map(|a| 0.5 - (right[a] + down[a] + ahead[a]) / 2.0), 1.0 / PIXELS as f32);
-    [
-        corner,
-        times(right, pixel),
-        times(down, pixel),
-        times(ahead, 1.0 / STEPS as f32),
-        [-0.003, -0.005, -0.002],
-    ]
+    let Mat3 { x_axis: right, y_axis: down, z_axis: ahead } = Mat3::from_rotation_x(-0.55);
+    Camera {
+        corner: 0.5 - (right + down + ahead) / 2.0,
+        right: right / PIXELS as f32,
+        down: down / PIXELS as f32,
+        step: ahead / STEPS as f32,
+        light: Vec3::new(-0.003, -0.005, -0.002),
+        steps: STEPS,
+    }
 }
 
 /// A trefoil knot, whose density falls away from its curve.

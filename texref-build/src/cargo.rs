@@ -28,6 +28,7 @@ pub fn hand_over(key: &str, file: &Path) -> Result<()> {
     Ok(())
 }
 
+#[cfg(feature = "cuda")]
 pub fn warn(message: &str) {
     println!("cargo::warning={}", message.replace('\n', " "));
 }

@@ -6,6 +6,7 @@
 mod attributes;
 mod crate_path;
 mod declare;
+mod element;
 mod kernels;
 mod stub;
 mod suggest;
@@ -34,4 +35,16 @@ pub fn surface(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn kernels(input: TokenStream) -> TokenStream {
     kernels::expand(input.into()).into()
+}
+
+/// Makes a function for one element into a kernel, which runs on the GPU and on the CPU.
+#[proc_macro_attribute]
+pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
+    element::kernel(options.into(), function.into()).into()
+}
+
+/// Implements `texref::kernels!` for `from crate`.
+#[proc_macro]
+pub fn crate_kernels(input: TokenStream) -> TokenStream {
+    element::crate_kernels(input.into()).into()
 }

@@ -24,6 +24,7 @@ mod module;
 mod names;
 mod numbers;
 mod overload;
+pub mod rust;
 mod spelling;
 
 pub use body::Space;

@@ -98,6 +98,26 @@ pub struct TextureSignature {
     pub gather: bool,
 }
 
+impl TextureSignature {
+    /// All that a kernel's code depends on, as one number. Committed PTX holds it, so it never changes.
+    #[doc(hidden)]
+    pub const fn number(self) -> u64 {
+        let Self { format, is_dyn, shape, read, coords, filter, mipmapped, gather } = self;
+        let flags = coords as u8 | (filter as u8) << 1 | (mipmapped as u8) << 2 | (gather as u8) << 3;
+        let [channels, size] = [format.channels() as u8, format.size() as u8];
+        u64::from_le_bytes([
+            format.scalar() as u8,
+            channels,
+            size,
+            is_dyn as u8,
+            shape as u8,
+            read as u8,
+            flags,
+            0,
+        ])
+    }
+}
+
 /// What a kernel must know of a surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

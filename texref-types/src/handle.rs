@@ -46,6 +46,12 @@ impl DeviceHandle {
         bytemuck::cast([address, extent, pitch as u64, 0])
     }
 
+    /// The pitch that [`pitched`](Self::pitched) was given.
+    #[inline]
+    pub fn pitch(self) -> u64 {
+        bytemuck::cast::<_, [u64; 4]>(self)[2]
+    }
+
     /// A pointer or pitched memory, with the bytes from its address to its end. Only a safe launch reads them.
     #[inline]
     pub fn with_bytes(self, bytes: usize) -> Self {

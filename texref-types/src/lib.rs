@@ -3,14 +3,28 @@
 //! Nothing here needs the driver or an allocator, so the host, the macros and the GPU share it.
 
 #![cfg_attr(not(test), no_std)]
+#![cfg_attr(texref_gpu, feature(asm_experimental_arch))]
 #![deny(unsafe_code)]
+
+// For the instructions that `core` has no function for, such as the square root.
+#[cfg(not(any(target_arch = "nvptx64", test)))]
+extern crate std;
 
 mod blocks;
 mod border;
 mod descriptor;
+#[cfg(any(texref_gpu, not(target_arch = "nvptx64")))]
+pub mod device;
 mod dynamic;
+#[cfg(any(texref_gpu, not(target_arch = "nvptx64")))]
+#[doc(hidden)]
+pub mod filters;
 mod format;
+#[cfg(texref_gpu)]
+pub mod gpu;
 mod handle;
+#[cfg(any(texref_gpu, not(target_arch = "nvptx64")))]
+pub mod math;
 mod options;
 mod packed;
 pub mod rules;
@@ -19,7 +33,7 @@ mod sealed;
 pub mod video;
 mod vocabulary;
 
-pub use half;
+pub use {bytemuck, half};
 
 pub use self::blocks::*;
 pub use self::descriptor::*;

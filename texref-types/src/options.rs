@@ -136,11 +136,17 @@ impl<D: DeclaredTexture> OptionValues<D> {
 
     pub const SIGNATURE: TextureSignature = Self::TYPED.signature();
 
+    /// The options that are types, with the defaults of the others.
+    #[inline(always)]
+    pub fn typed() -> Descriptor {
+        let sampler = Sampler { address: D::Address::default().modes(), ..Self::TYPED.sampler };
+        Descriptor { sampler, ..Self::TYPED }
+    }
+
     /// The declared options, before the format and the shape settle them.
     #[inline]
     pub fn descriptor() -> Descriptor {
-        let typed = Sampler { address: D::Address::default().modes(), ..Self::TYPED.sampler };
-        Descriptor { sampler: D::with_values(Self(typed, PhantomData)).0, ..Self::TYPED }
+        Descriptor { sampler: D::with_values(Self(Self::typed().sampler, PhantomData)).0, ..Self::TYPED }
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Every `NAME.ptx` in the repository is what the `NAME.cu` beside it compiles to, but for those in a folder
-//! called `frozen`, which stand for what users built with an earlier header.
+//! called `frozen`, which stand for what users built with an earlier header. A `kernels.ptx` is
+//! from rustc, and `.ci/check-rust-kernels` checks it.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -18,7 +19,7 @@ fn find_ptx(folder: &Path, found: &mut Vec<PathBuf>) {
         let is_skipped = name == "target" || name == "frozen" || name.to_string_lossy().starts_with('.');
         if entry.file_type().unwrap().is_dir() && !is_skipped {
             find_ptx(&path, found);
-        } else if path.extension().is_some_and(|extension| extension == "ptx") {
+        } else if path.extension().is_some_and(|extension| extension == "ptx") && name != "kernels.ptx" {
             found.push(path);
         }
     }

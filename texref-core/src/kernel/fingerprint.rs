@@ -66,9 +66,7 @@ impl Hash {
     }
 
     const fn texture(self, texture: TextureSignature) -> Self {
-        let TextureSignature { format, is_dyn, shape, read, coords, filter, mipmapped, gather, .. } = texture;
-        let stored = self.format(format).add(is_dyn as usize).add(shape as usize).add(mipmapped as usize);
-        stored.add(read as usize).add(coords as usize).add(filter as usize).add(gather as usize)
+        self.add(texture.number() as usize)
     }
 
     const fn format(self, format: Format) -> Self {

@@ -57,7 +57,7 @@ impl References {
 /// A prepared argument.
 pub struct Argument<'a> {
     /// A pointer is a handle's first field too.
-    pub(super) device: DeviceHandle,
+    pub(crate) device: DeviceHandle,
     pub(super) _in_use: InUse,
     /// The launch takes it, and ends it behind the kernel.
     pub(super) memory_use: Cell<Option<MemoryUse<'a>>>,

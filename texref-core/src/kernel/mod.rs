@@ -1,7 +1,7 @@
 //! The run-time side of `kernels!`: the device headers, loading a module, and typed launches.
 
 mod aliased;
-mod argument;
+pub(crate) mod argument;
 mod checked;
 mod compile;
 mod data_type;
@@ -12,8 +12,8 @@ mod header_tests;
 pub mod headers;
 mod instances;
 mod kind;
-mod launch;
-mod module;
+pub(crate) mod launch;
+pub(crate) mod module;
 mod owned;
 mod pitched;
 pub(crate) mod rules;

@@ -54,6 +54,23 @@ impl Module {
         Self::new(module::load_ptx(context, name, ptx)?, signatures, &found, Trust::Code)
     }
 
+    /// Loads the PTX of a crate of Rust kernels, whose parameters the compiler has compared. Each takes whole handles,
+    /// so position 0 stands for all of its parameters.
+    pub fn from_rust(
+        context: &Arc<CudaContext>,
+        name: &str,
+        ptx: &str,
+        kernels: &[&'static str],
+    ) -> Result<Self> {
+        let module = LoadedCode::new(module::load_ptx(context, name, ptx)?);
+        let find = |&name: &&'static str| {
+            let function = Function::find(&module, name, &texref_ptx::rust::symbol(name))?;
+            Ok(Kernel { function, slots: vec![Slot::Passed(Offset::Added)] })
+        };
+        let kernels = kernels.iter().map(find).collect::<Result<_>>()?;
+        Ok(Self { module, kernels, globals: Globals::default() })
+    }
+
     /// Compiles for the context's device, checks and loads.
     pub fn from_cuda(
         context: &Arc<CudaContext>,

@@ -32,7 +32,7 @@ use crate::error::Result;
 /// # Ok::<(), Error>(())
 /// ```
 pub struct HostTexture<'a, Value, Shape, Mipmaps = NoMipmaps, Gather = Unset> {
-    unit: TextureUnit<'a>,
+    pub(crate) unit: TextureUnit<'a>,
     marker: PhantomData<(Value, Shape, Mipmaps, Gather)>,
 }
 
@@ -221,7 +221,7 @@ macro_rules! grids {
         impl<V: Plain, L, G> HostTexture<'_, V, $shape, L, G> {
             /// One texel, whatever the filter and the kind of coordinates. Address modes apply.
             pub fn fetch(&self, indices: [i32; $axes] $(, $layer: usize)?) -> V {
-                value(self.unit.texel((self.unit.nearby(indices) $(, $layer)?).query()))
+                value(self.unit.texel(&indices, 0 $(+ $layer)?))
             }
 
             /// Linear interpolation with float weights, where the hardware's have 8 bits.

@@ -1,7 +1,7 @@
 //! Which fetches a texture has, and how its CPU twin is made.
 
 use crate::sealed::{Sealed, holds};
-use crate::vocabulary::{Gather, Mipmapped, NoMipmaps, Texel};
+use crate::vocabulary::*;
 
 /// The texture is made from one level.
 #[diagnostic::on_unimplemented(
@@ -28,6 +28,40 @@ pub trait IsMipmapped: Sealed {}
 )]
 pub trait IsGathered: Sealed {}
 
+/// The texture is read at coordinates.
+#[diagnostic::on_unimplemented(
+    message = "a `Buffer` is read by integer index",
+    label = "it has no coordinates, filter or levels",
+    note = "use `fetch(index)`, or declare the shape `D1` over an array"
+)]
+pub trait HasCoords: Sealed {}
+#[diagnostic::do_not_recommend]
+impl<S: ArrayShape> HasCoords for S {}
+
+/// The texels of the shape form one grid.
+#[diagnostic::on_unimplemented(
+    message = "a `{Self}` is read by direction",
+    label = "this method does not cross the faces of a cube",
+    note = "use `sample`"
+)]
+pub trait HasNoFaces: Sealed {}
+
+/// Under this filter, a fetch with those coordinates reads one texel.
+#[diagnostic::on_unimplemented(
+    message = "`fetch` would blend in a neighbour under `Linear` with `Normalized` coordinates",
+    label = "a normalized coordinate cannot name every centre of a long axis",
+    note = "use `sample`, or read the same storage through a declaration with `filter_mode: Point`"
+)]
+pub trait FetchesUnder<Coords>: Sealed {}
+
+/// The shape's elements have a position of `N` numbers.
+#[diagnostic::on_unimplemented(
+    message = "this kernel's position is a `[u32; {N}]`, which does not name the texels of a `{Self}`",
+    label = "an output has the axes of the kernel's position",
+    note = "`D1` has one axis; `D2` and `D1Layered` have two; `D3`, `D2Layered` and cubes have three"
+)]
+pub trait PlacedBy<const N: usize>: Sealed {}
+
 /// The value has a channel with that index.
 #[diagnostic::on_unimplemented(
     message = "this texture reads `{Self}`, which has no channel {INDEX}",
@@ -52,4 +86,20 @@ holds! {
     NoMipmaps: IsOneLevel;
     Mipmapped: IsMipmapped;
     Gather: IsGathered;
+    Buffer: HasNoFaces;
+    D1: HasNoFaces;
+    D2: HasNoFaces;
+    D3: HasNoFaces;
+    D1Layered: HasNoFaces;
+    D2Layered: HasNoFaces;
+    <C> Point: FetchesUnder<C>;
+    Linear: FetchesUnder<Unnormalized>;
+    FilterMode: FetchesUnder<Unnormalized>;
+    D1: PlacedBy<1>;
+    D2: PlacedBy<2>;
+    D1Layered: PlacedBy<2>;
+    D3: PlacedBy<3>;
+    D2Layered: PlacedBy<3>;
+    Cube: PlacedBy<3>;
+    CubeLayered: PlacedBy<3>;
 }

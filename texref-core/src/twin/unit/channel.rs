@@ -1,5 +1,7 @@
 //! Where a channel lies in a texel, how it reads unblended, and how a border colour becomes one.
 
+use std::ops::Deref;
+
 use texref_types::{Format, ReadMode, ScalarKind};
 
 use super::decode;
@@ -30,30 +32,75 @@ pub(super) struct Channel {
     signed: bool,
 }
 
+/// The channels of a texel.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Channels {
+    all: [Channel; 4],
+    count: usize,
+}
+
+impl Channels {
+    /// Those of the texels that `stored` decodes to.
+    #[inline(always)]
+    pub fn new(stored: Format, read: ReadMode) -> Self {
+        let all = [
+            Channel::new(stored, read, 0),
+            Channel::new(stored, read, 1),
+            Channel::new(stored, read, 2),
+            Channel::new(stored, read, 3),
+        ];
+        Self { all, count: stored.channels() }
+    }
+
+    /// Works out the values of each. For one lane it is no loop, so that the channels can be constants, and share
+    /// vector instructions.
+    #[inline(always)]
+    pub fn fill<const L: usize>(&self, values: &mut [[u32; L]; 4], work: impl Fn(&Channel) -> [u32; L]) {
+        if L > 1 {
+            for (values, channel) in values.iter_mut().zip(self.iter()) {
+                *values = work(channel);
+            }
+            return;
+        }
+        values[0] = work(&self.all[0]);
+        if self.count > 1 {
+            values[1] = work(&self.all[1]);
+        }
+        if self.count > 2 {
+            (values[2], values[3]) = (work(&self.all[2]), work(&self.all[3]));
+        }
+    }
+}
+
+impl Deref for Channels {
+    type Target = [Channel];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Channel] {
+        &self.all[..self.count]
+    }
+}
+
 impl Channel {
-    /// The channels of the texels that `stored` decodes to.
-    pub fn all(stored: Format, read: ReadMode) -> Vec<Self> {
+    #[inline(always)]
+    fn new(stored: Format, read: ReadMode, index: usize) -> Self {
         let (format, read) = (decode::format(stored), read.on(stored));
         let bits = 8 * format.scalar().size();
-        let signed = format.scalar().is_signed();
-        let channel = |index: usize| {
-            // The last of two or of four channels is alpha, which is linear.
-            let alpha = index > 0 && index == format.channels() - 1;
-            let codec = match (format.scalar(), read) {
-                (ScalarKind::F16, _) => Codec::Half,
-                (ScalarKind::F32, _) => Codec::Float,
-                (ScalarKind::U32 | ScalarKind::I32, _) => Codec::Integer,
-                _ if !read.fetched(format).is_float() => Codec::Integer,
-                (ScalarKind::U8, ReadMode::Srgb) if !alpha => Codec::Srgb,
-                (ScalarKind::U8, _) => Codec::Unorm8,
-                (ScalarKind::I8, _) => Codec::Snorm8,
-                (ScalarKind::U16, _) if stored.channel_bits()[index] == 10 => Codec::Unorm10,
-                (ScalarKind::U16, _) => Codec::Unorm16,
-                (ScalarKind::I16, _) => Codec::Snorm16,
-            };
-            Self { codec, offset: index * bits, bits, signed }
+        // The last of two or of four channels is alpha, which is linear.
+        let alpha = index > 0 && index == format.channels() - 1;
+        let codec = match (format.scalar(), read) {
+            (ScalarKind::F16, _) => Codec::Half,
+            (ScalarKind::F32, _) => Codec::Float,
+            (ScalarKind::U32 | ScalarKind::I32, _) => Codec::Integer,
+            _ if !read.fetched(format).is_float() => Codec::Integer,
+            (ScalarKind::U8, ReadMode::Srgb) if !alpha => Codec::Srgb,
+            (ScalarKind::U8, _) => Codec::Unorm8,
+            (ScalarKind::I8, _) => Codec::Snorm8,
+            (ScalarKind::U16, _) if stored.channel_bits()[index] == 10 => Codec::Unorm10,
+            (ScalarKind::U16, _) => Codec::Unorm16,
+            (ScalarKind::I16, _) => Codec::Snorm16,
         };
-        (0..format.channels()).map(channel).collect()
+        Self { codec, offset: index * bits, bits, signed: format.scalar().is_signed() }
     }
 
     /// What this channel would read if it were an alpha of 1.

@@ -9,6 +9,7 @@ use texref_types::{BLOCK_SIDE, Compression, Format, Rgb10A2, ScalarKind, Size};
 use super::blocks;
 
 /// The format of what [`level`] gives.
+#[inline(always)]
 pub(crate) fn format(stored: Format) -> Format {
     let scalar = match stored.compression() {
         Some(Compression::Bc4 | Compression::Bc5) => ScalarKind::U16,

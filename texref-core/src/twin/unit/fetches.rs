@@ -24,7 +24,7 @@ pub struct Query {
 
 impl Query {
     /// A fetch that names no level.
-    #[inline]
+    #[inline(always)]
     pub fn new(coords: &[f32], layer: usize) -> Self {
         Self { coords: lanes(|axis| coords.get(axis).copied().unwrap_or(0.0)), layer, level: NO_LEVEL }
     }
@@ -41,7 +41,7 @@ pub(crate) struct Fetches<const L: usize> {
 }
 
 impl<const L: usize> Fetches<L> {
-    #[inline]
+    #[inline(always)]
     pub fn new() -> Self {
         Self {
             coords: [[0.0; L]; 3],

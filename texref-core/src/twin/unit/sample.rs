@@ -26,6 +26,16 @@ impl TextureUnit<'_> {
         fetches.get(0)
     }
 
+    /// One filtered fetch, as code of the caller's. See [`knowing`](Self::knowing).
+    #[inline(always)]
+    pub fn sample_inline(&self, query: Query) -> [u32; 4] {
+        let mut fetches = Fetches::<1>::new();
+        fetches.set(0, query);
+        self.sample_lanes(self.descriptor.sampler.filter, &mut fetches);
+        self.add_alpha(&mut fetches);
+        fetches.get(0)
+    }
+
     /// A filtered fetch in each lane.
     pub fn sample_wide(&self, fetches: &mut Fetches<WIDE>) {
         sample_with_best_instructions(self, self.descriptor.sampler.filter, fetches);
@@ -85,9 +95,11 @@ impl TextureUnit<'_> {
         if self.keeps_texel_layout() {
             fetches.values = *texels;
         } else {
-            for (values, channel) in fetches.values.iter_mut().zip(&self.channels) {
-                *values = channel.read(texels);
-            }
+            self.channels.fill(
+                &mut fetches.values,
+                #[inline(always)]
+                |channel| channel.read(texels),
+            );
         }
     }
 
@@ -126,10 +138,12 @@ impl TextureUnit<'_> {
         if levels * taps == 1 && (!anisotropic || self.channels[0].codec == Codec::Integer) {
             return self.read(fetches);
         }
-        for (values, channel) in fetches.values.iter_mut().zip(&self.channels) {
-            *values =
-                blend::blend::<L, WEIGHT_BITS, 2>(channel, &fetches.quads[..levels * slices], slices, taps);
-        }
+        let quads = &fetches.quads[..levels * slices];
+        self.channels.fill(
+            &mut fetches.values,
+            #[inline(always)]
+            |channel| blend::blend::<L, WEIGHT_BITS, 2>(channel, quads, slices, taps),
+        );
     }
 }
 

@@ -1,11 +1,13 @@
 //! What the texture unit is set up with: texels and a sampler, checked as a GPU's are.
 
 use std::borrow::Cow;
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
 
 use texref_types::{Descriptor, ShapeKind, Size};
 
 use super::axis::LONGEST_AXIS;
-use super::channel::{self, Channel};
+use super::channel::{self, Channels};
 use super::decode;
 use crate::error::{Error, Result};
 use crate::plan::extent;
@@ -20,15 +22,34 @@ pub(crate) fn check_size(shape: ShapeKind, size: Size) -> Result<()> {
     }
 }
 
+/// The bytes of each level, in a list of the unit's own or of another's.
+#[derive(Clone)]
+pub(super) enum Levels<'a> {
+    Own(Vec<Cow<'a, [u8]>>),
+    Shared(&'a [Cow<'a, [u8]>]),
+}
+
+impl<'a> Deref for Levels<'a> {
+    type Target = [Cow<'a, [u8]>];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Own(levels) => levels,
+            Self::Shared(levels) => levels,
+        }
+    }
+}
+
 /// A texture in host memory, with its sampler.
 #[derive(Clone)]
 pub(crate) struct TextureUnit<'a> {
     pub descriptor: Descriptor,
     pub size: Size,
     /// The texels of each level, decoded and without gaps.
-    pub(super) levels: Vec<Cow<'a, [u8]>>,
+    pub(super) levels: Levels<'a>,
     pub(super) texel_bytes: usize,
-    pub(super) channels: Vec<Channel>,
+    pub(super) channels: Channels,
     /// The border colour, as the bytes of a stored texel.
     pub(super) border: [u8; 16],
 }
@@ -49,17 +70,35 @@ impl<'a> TextureUnit<'a> {
             }
         }
         let decode = |(level, bytes)| decode::level(format, shape.level_size(size, level), bytes);
-        let levels = levels.into_iter().enumerate().map(decode).collect();
+        let levels = Levels::Own(levels.into_iter().enumerate().map(decode).collect());
         let texel_bytes = decode::format(format).size();
-        let channels = Channel::all(format, sampler.read);
+        let channels = Channels::new(format, sampler.read);
         let border = channel::border_texel(&channels, sampler.border_color);
         Ok(Self { descriptor, size, levels, texel_bytes, channels, border })
     }
 
     pub fn into_owned(self) -> TextureUnit<'static> {
         let Self { descriptor, size, levels, texel_bytes, channels, border } = self;
-        let levels = levels.into_iter().map(|bytes| bytes.into_owned().into()).collect();
+        let levels = match levels {
+            Levels::Own(levels) => levels,
+            Levels::Shared(levels) => levels.to_vec(),
+        };
+        let levels = Levels::Own(levels.into_iter().map(|bytes| bytes.into_owned().into()).collect());
         TextureUnit { descriptor, size, levels, texel_bytes, channels, border }
+    }
+
+    /// The same texture, given its own descriptor again. Where that is a constant, the compiler removes every branch
+    /// on it from a fetch that it inlines.
+    #[inline(always)]
+    pub fn knowing(&self, descriptor: Descriptor) -> ManuallyDrop<TextureUnit<'_>> {
+        ManuallyDrop::new(TextureUnit {
+            descriptor,
+            size: self.size,
+            levels: Levels::Shared(&self.levels),
+            texel_bytes: decode::format(descriptor.format).size(),
+            channels: Channels::new(descriptor.format, descriptor.sampler.read),
+            border: self.border,
+        })
     }
 
     pub fn level_count(&self) -> usize {

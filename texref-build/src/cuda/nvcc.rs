@@ -12,9 +12,9 @@ use std::{fs, iter};
 use texref_core::__private::building::{Additions, Compiled, compile_checked, default_standard};
 use texref_core::headers;
 
+use super::job::Job;
 use crate::cargo;
 use crate::error::{Error, Result};
-use crate::job::Job;
 
 const UNIT: &str = "texref_unit.cu";
 /// A file of options for the host's preprocessor.

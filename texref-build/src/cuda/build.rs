@@ -7,9 +7,10 @@ use std::sync::{Mutex, PoisonError};
 
 use texref_core::__private::{BuiltKernels, Signature};
 
+use super::job::Job;
+use super::{nvcc, nvrtc};
+use crate::cargo;
 use crate::error::{Error, Result};
-use crate::job::Job;
-use crate::{cargo, nvcc, nvrtc};
 
 #[derive(Clone, Debug)]
 enum Compiler {
@@ -17,10 +18,38 @@ enum Compiler {
     Nvrtc,
 }
 
-/// How to compile modules. Its paths start at the folder of the crate's Cargo.toml.
+/// How to compile modules of CUDA C++. Its paths start at the folder of the crate's Cargo.toml.
 ///
 /// By default it takes the nvcc that the variable `NVCC` names, or else one on the `PATH` or under `CUDA_HOME` or
 /// `CUDA_PATH`, or else NVRTC. It compiles as C++17, for the oldest GPU that the compiler assumes.
+///
+/// The compiler needs the declarations' types, so the build script compiles the declarations too. Keep them in a file
+/// of their own, and mark the module `built from`:
+///
+/// ```text
+/// // src/kernels.rs
+/// use texref::prelude::*;
+///
+/// texture! { pub Photo<f32, D2> { filter_mode: Linear } }
+/// kernels! { pub Warp built from "kernels/warp.cu" { fn shift(src: &Photo, out: &mut [f32]); } }
+/// ```
+///
+/// With `texref`, and `texref-build` with its feature `cuda`, among the `[build-dependencies]`, build.rs is
+/// `#[path = "src/kernels.rs"] mod kernels;` and:
+///
+/// ```no_run
+/// # mod kernels {
+/// #     pub struct Warp;
+/// #     impl texref_build::BuiltKernels for Warp {
+/// #         const FILE: &str = "";
+/// #         const KEY: &str = "";
+/// #         const SIGNATURES: &[texref_core::__private::Signature] = &[];
+/// #     }
+/// # }
+/// fn main() -> Result<(), texref_build::Error> {
+///     texref_build::Build::new().define("RADIUS", "3").compile::<kernels::Warp>()
+/// }
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use = "it does nothing until `compile`"]
 pub struct Build {

@@ -4,9 +4,9 @@ use texref_core::__private::CudaSource;
 use texref_core::__private::building::included_folders;
 use texref_ptx::Sources;
 
+use super::job::Job;
 use crate::cargo;
 use crate::error::{Error, Result};
-use crate::job::Job;
 
 pub fn compile(job: &Job<'_>) -> Result<String> {
     // It decides which NVRTC is loaded.
