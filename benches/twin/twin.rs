@@ -3,10 +3,12 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use example_kernels::rotate;
 use imageproc::geometric_transformations::{self as rival, Interpolation};
 use imageproc::image::{Rgba, RgbaImage};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
+use texref::kernel::Grid;
 use texref::prelude::*;
 
 texture! {
@@ -56,6 +58,15 @@ fn rotate_with_twin(image: &RgbaImage) -> RgbaImage {
     rotated
 }
 
+/// The same with the `rotate` example's kernel, which repeats the picture in the corners.
+fn rotate_with_kernel(image: &RgbaImage) -> Vec<[u8; 4]> {
+    let extent = [image.width() as usize, image.height() as usize];
+    let (photo, mut rotated) =
+        (rotate::Photo::host(image.as_chunks().0, extent).unwrap(), Grid::zeros(extent));
+    rotate::rotate::on_cpu(&photo, rotate::Turn::new(-ANGLE, extent), &mut rotated).unwrap();
+    rotated.into_inner()
+}
+
 fn rotation(width: u32, height: u32) {
     let mut random = fastrand::Rng::with_seed(1);
     let image = RgbaImage::from_fn(width, height, |_, _| Rgba(random.u32(..).to_le_bytes()));
@@ -64,15 +75,15 @@ fn rotation(width: u32, height: u32) {
     let worst = ours.iter().zip(theirs.iter()).map(|(a, &b)| a.abs_diff(b)).max().unwrap();
     assert!(worst <= 4, "the two rotations differ by {worst}");
 
-    let [twin, imageproc] = race([&mut || drop(black_box(rotate_with_twin(&image))), &mut || {
-        drop(black_box(rotate_with_imageproc(&image)))
-    }]);
-    println!(
-        "  RGBA8 rotation {width}x{height}: twin {:.2} ms, imageproc {:.2} ms, {:.2} times as fast",
-        twin * 1e3,
-        imageproc * 1e3,
-        imageproc / twin
-    );
+    let [twin, kernel, imageproc] = race([
+        &mut || drop(black_box(rotate_with_twin(&image))),
+        &mut || drop(black_box(rotate_with_kernel(&image))),
+        &mut || drop(black_box(rotate_with_imageproc(&image))),
+    ]);
+    println!("  RGBA8 rotation {width}x{height}: imageproc {:.2} ms", imageproc * 1e3);
+    for (name, seconds) in [("batches of the twin", twin), ("a kernel's on_cpu", kernel)] {
+        println!("    {name}: {:.2} ms, {:.2} times as fast", seconds * 1e3, imageproc / seconds);
+    }
 }
 
 /// Trilinear samples along slanted rays through a volume.

@@ -185,6 +185,10 @@ impl<D: DeclaredTexture> OptionValues<D> {
 /// Why a constant `border_color`, of the type that a fetch returns, is refused, if it is.
 #[doc(hidden)]
 pub const fn border_color_refusal<V: Pod>(texture: TextureSignature, color: V) -> Option<&'static str> {
+    if size_of::<V>() < 4 * texture.format.channels() {
+        // Integers of 8 or 16 bits are the stored type, which holds any of them.
+        return None;
+    }
     let (channels, _) = bytemuck::must_cast_slice::<V, u8>(slice::from_ref(&color)).as_chunks();
     let mut channel = 0;
     while channel < channels.len() {

@@ -81,6 +81,8 @@ fn integers_hold_every_value_of_their_type() -> Result<()> {
         )*};
     }
     ends!(u8, i8, u16, i16, u32, i32);
+    texture! { Marked<[u16; 2], D1> { address_mode: UnnormalizedBorder, border_color: [7, 65535] } }
+    assert_eq!(Marked::host(&[[1; 2]], [1])?.fetch([1]), [7, 65535]);
     Ok(())
 }
 

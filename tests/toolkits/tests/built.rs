@@ -60,7 +60,7 @@ impl Crate {
         let (texref, build) = (repository(), repository().join("texref-build"));
         let manifest = format!(
             "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\ntexref.path = {texref:?}\n\
-             [build-dependencies]\ntexref.path = {texref:?}\ntexref-build.path = {build:?}\n[profile.dev]\ndebug = false"
+             [build-dependencies]\ntexref.path = {texref:?}\ntexref-build = {{ path = {build:?}, features = ['cuda'] }}\n[profile.dev]\ndebug = false"
         );
         this.write("Cargo.toml", manifest);
         this.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());

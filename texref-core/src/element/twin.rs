@@ -15,6 +15,8 @@ use crate::typed::declaration::texture::HostOf;
 /// A texture of the declaration `D`. Its fetches give the bytes of the declared value, padded with zeros.
 pub struct Unit<'a, D> {
     unit: &'a TextureUnit<'a>,
+    /// A copy, which the compiler can tell that no output overwrites. So what follows from it leaves the loop.
+    size: [u32; 3],
     /// Whether it has the options that the types of `D` give. A twin may have a sampler of its own, as an object may.
     is_as_declared: bool,
     declared: PhantomData<fn() -> D>,
@@ -38,7 +40,7 @@ impl<'a, D: DeclaredTexture> Unit<'a, D> {
         }
         Sampling::of(&unit.descriptor).check::<D>()?;
         let is_as_declared = !unit.descriptor.is_dyn && Self::declared(unit) == unit.descriptor;
-        Ok(Self { unit, is_as_declared, declared: PhantomData })
+        Ok(Self { unit, size: unit.size.map(|length| length as u32), is_as_declared, declared: PhantomData })
     }
 
     /// A constant, but for the options that are numbers.
@@ -55,16 +57,24 @@ impl<'a, D: DeclaredTexture> Unit<'a, D> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn look_up(&self, query: Query) -> [u32; 4] {
         if self.is_as_declared {
-            self.unit.knowing(Self::declared(self.unit)).sample_inline(query)
+            let [width, height, depth] = self.size;
+            self.unit
+                .knowing(Self::declared(self.unit), [width as usize, height as usize, depth as usize])
+                .sample_inline(query)
         } else {
-            self.unit.sample(query)
+            self.look_up_slowly(query.coords[0], query.coords[1], query.coords[2], query.layer, query.level)
         }
+    }
+
+    /// Its arguments fit registers, so that the inlined way need not store them.
+    #[inline(never)]
+    fn look_up_slowly(self, x: f32, y: f32, z: f32, layer: usize, level: f32) -> [u32; 4] {
+        self.unit.sample(Query { coords: [x, y, z], layer, level })
     }
 
     #[inline(always)]
     pub fn size(&self) -> [u32; 3] {
-        let [width, height, depth] = self.unit.size;
-        [width as u32, height as u32, depth as u32]
+        self.size
     }
 
     #[inline]

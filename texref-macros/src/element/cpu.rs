@@ -68,7 +68,8 @@ pub fn on_cpu(kernel: &Kernel) -> TokenStream {
             #visibility fn on_cpu #lifetime(#(#inputs),*) -> #root::Result<()> {
                 #(#preparations)*
                 #extent
-                #private::run_on_cpu(__extent, #outputs, #[inline(always)] |__position, #pattern| #call);
+                let __outputs = #outputs;
+                #private::run_on_cpu(__extent, __outputs, #[inline(always)] move |__position, #pattern| #call);
                 ::core::result::Result::Ok(())
             }
         }

@@ -2,7 +2,7 @@
 
 use core::arch::asm;
 use core::cell::UnsafeCell;
-use core::panic::PanicInfo;
+use core::panic::{Location, PanicInfo};
 
 unsafe extern "C" {
     /// A system call of the driver, which prints its arguments and fails the context with `CUDA_ERROR_ASSERT`.
@@ -17,16 +17,22 @@ unsafe impl Sync for Flag {}
 #[unsafe(export_name = "texref_has_panicked")]
 static HAS_PANICKED: Flag = Flag(UnsafeCell::new(0));
 
-/// The message is left out, because formatting it would cost every kernel registers.
+/// The message is left out. Once this is inlined, the code that formats it is dead, and costs no kernel registers.
 #[panic_handler]
+#[inline(always)]
 fn panic(info: &PanicInfo<'_>) -> ! {
+    stop(info.location())
+}
+
+#[inline(never)]
+fn stop(location: Option<&Location<'_>>) -> ! {
     let earlier: u32;
     // SAFETY: the flag is a word of global memory.
     unsafe {
         asm!("atom.exch.b32 {}, [{}], 1;", out(reg32) earlier, in(reg64) HAS_PANICKED.0.get(), options(nostack))
     };
     if earlier == 0 {
-        let (file, line) = info.location().map_or((c"", 0), |place| (place.file_as_c_str(), place.line()));
+        let (file, line) = location.map_or((c"", 0), |place| (place.file_as_c_str(), place.line()));
         // SAFETY: each text ends in a zero.
         unsafe {
             __assertfail(

@@ -15,16 +15,16 @@ pub(super) const OUTSIDE: i32 = -1;
 
 /// `floor(x * 2^bits)`, modulo `2^32`, after limiting `x` to `-limit..=limit`. NaN and denormals count as 0.
 ///
-/// It works on the bits because float-to-integer casts saturate, and so do not become vector instructions.
+/// It has no cast from float to integer, since those saturate, and so do not become vector instructions.
 #[inline(always)]
 pub(super) fn fixed(x: f32, limit: f32, bits: i32) -> i32 {
-    let magnitude = x.abs().to_bits() as i32;
-    let ordinary = magnitude >= f32::MIN_POSITIVE.to_bits() as i32 && !x.is_nan();
-    let magnitude = magnitude.min(limit.to_bits() as i32);
-    let significand = if ordinary { magnitude & 0x7f_ffff | 0x80_0000 } else { 0 };
-    let signed = if x.is_sign_negative() { -significand } else { significand };
-    let shift = (magnitude >> 23) - 150 + bits;
-    (signed << shift.clamp(0, 31)) >> (-shift).clamp(0, 31)
+    /// A whole number that is added to this is in the low bits of the sum.
+    const CARRIER: f64 = (3_u64 << 51) as f64;
+
+    let limited = if x < limit { x } else { limit };
+    let limited = if limited > -limit { limited } else { -limit };
+    let whole = (f64::from((limited * (1 << bits) as f32).floor()) + CARRIER).to_bits() as i32;
+    if x.abs() >= f32::MIN_POSITIVE { whole } else { 0 }
 }
 
 /// Unnormalized coordinates as positions in texels.
@@ -107,6 +107,11 @@ impl<const L: usize> Span<L> {
             FilterMode::Linear => lanes(|l| ((position[l] + 1) >> 1) - 128),
         };
         let start: [i32; L] = lanes(|l| from_centre[l] >> 8);
+        if L == 1 && (start[0] as u32) < (size[0] - 1) as u32 {
+            // A lone fetch need not wait for the address mode, since the processor predicts this branch.
+            let (index, fraction) = ([start, [start[0] + 1; L]], [from_centre[0] & 255; L]);
+            return *self = Self { start, index, fraction };
+        }
         // Past the outer centres a clamped axis does not blend a texel with itself, which would round differently.
         let blends = |l: usize| (mode != AddressMode::Clamp) | ((start[l] as u32) < (size[l] - 1) as u32);
         self.start = start;

@@ -52,23 +52,21 @@ impl Channels {
         Self { all, count: stored.channels() }
     }
 
-    /// Works out the values of each. For one lane it is no loop, so that the channels can be constants, and share
-    /// vector instructions.
+    /// Whether there are several, which differ only in their place.
     #[inline(always)]
-    pub fn fill<const L: usize>(&self, values: &mut [[u32; L]; 4], work: impl Fn(&Channel) -> [u32; L]) {
-        if L > 1 {
-            for (values, channel) in values.iter_mut().zip(self.iter()) {
-                *values = work(channel);
-            }
-            return;
-        }
-        values[0] = work(&self.all[0]);
-        if self.count > 1 {
-            values[1] = work(&self.all[1]);
-        }
-        if self.count > 2 {
-            (values[2], values[3]) = (work(&self.all[2]), work(&self.all[3]));
-        }
+    pub fn are_alike(&self) -> bool {
+        self.count > 1 && !matches!(self.all[0].codec, Codec::Srgb | Codec::Unorm10)
+    }
+
+    /// One texel as four of the first channel: each lane has another channel in its place.
+    #[inline(always)]
+    pub fn spread(&self, texel: [u32; 4]) -> [[u32; 4]; 4] {
+        let bits = self.all[0].bits;
+        let first = match bits {
+            8 => lanes(|channel| texel[0].to_le_bytes()[channel].into()),
+            _ => lanes(|channel| texel[channel * bits / 32] >> (channel * bits % 32)),
+        };
+        [first, [0; 4], [0; 4], [0; 4]]
     }
 }
 

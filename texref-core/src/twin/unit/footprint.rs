@@ -89,6 +89,8 @@ impl TextureUnit<'_> {
             cube::rein_in(&mut spans, &size[0]);
         }
 
+        let is_bordered = |axis: usize| sampler.address[axis] == AddressMode::Border;
+        let has_border = is_bordered(0) | is_bordered(1) | is_bordered(2) | sampler.seamless;
         let [x, y, z] = &spans;
         let (slices, taps) = self.slices_and_taps(filter);
         let mut slice_share: [i32; L] = lanes(|l| part(WHOLE - z.fraction[l], share[l]));
@@ -98,7 +100,7 @@ impl TextureUnit<'_> {
             }
             let quad = &mut fetches.quads[first + side];
             quad.weigh(&x.fraction, &y.fraction, &slice_share);
-            quad.place(taps, x, y, &z.index[side], &size);
+            quad.place(taps, [x, y], &z.index[side], &size, has_border);
             if crosses_seams {
                 cube::cross_seams(quad, [&x.start, &y.start], &slice, &size[0]);
             }

@@ -1,6 +1,7 @@
 //! The four taps of one slice: their places and their weights.
 
 use super::axis::{OUTSIDE, Span};
+use super::channel::Channels;
 use super::lanes::lanes;
 
 pub(super) const WEIGHT_BITS: i32 = 8;
@@ -40,16 +41,37 @@ impl<const L: usize> Quad<L> {
         }
     }
 
+    /// Only with a border can an index be outside.
     #[inline(always)]
-    pub fn place(&mut self, taps: usize, x: &Span<L>, y: &Span<L>, z: &[i32; L], size: &[[i32; L]; 3]) {
+    pub fn place(
+        &mut self,
+        taps: usize,
+        [x, y]: [&Span<L>; 2],
+        z: &[i32; L],
+        size: &[[i32; L]; 3],
+        has_border: bool,
+    ) {
         for (pair, y) in self.index[..taps].chunks_mut(2).zip(&y.index) {
             let rows: [usize; L] = lanes(|l| row_start(y[l], z[l], size[0][l], size[1][l]));
             for (index, x) in pair.iter_mut().zip(&x.index) {
                 for l in 0..L {
-                    index[l] = rows[l] + unless_outside(x[l], x[l] as usize);
+                    let is_outside = has_border && x[l].min(y[l]).min(z[l]) == OUTSIDE;
+                    index[l] =
+                        if is_outside { usize::MAX } else { rows[l].wrapping_add(x[l] as u32 as usize) };
                 }
             }
         }
+    }
+
+    /// The taps of the first lane, with a lane for each channel.
+    #[inline(always)]
+    pub fn by_channel(&self, channels: &Channels) -> Quad<4> {
+        let mut quad = Quad { live: [self.live[0]; 4], ..Quad::EMPTY };
+        for tap in 0..4 {
+            quad.weight[tap] = [self.weight[tap][0]; 4];
+            quad.words[tap] = channels.spread(lanes(|word| self.words[tap][word][0]));
+        }
+        quad
     }
 }
 
@@ -59,16 +81,10 @@ pub(super) fn part(fraction: i32, share: i32) -> i32 {
     (fraction * share + WHOLE / 2) >> 8
 }
 
-/// `offset`, or if `index` is in the border, an offset past the end of any slice. Two such still have a sum.
-#[inline(always)]
-fn unless_outside(index: i32, offset: usize) -> usize {
-    if index == OUTSIDE { usize::MAX / 2 } else { offset }
-}
-
 /// The place of a row's first texel in its level.
 #[inline(always)]
 pub(super) fn row_start(y: i32, z: i32, width: i32, height: i32) -> usize {
     let wide = |value: i32| value as u32 as usize;
     let row = wide(z).wrapping_mul(wide(height)).wrapping_add(wide(y));
-    unless_outside(y.min(z), row.wrapping_mul(wide(width)))
+    row.wrapping_mul(wide(width))
 }

@@ -95,11 +95,9 @@ impl TextureUnit<'_> {
         if self.keeps_texel_layout() {
             fetches.values = *texels;
         } else {
-            self.channels.fill(
-                &mut fetches.values,
-                #[inline(always)]
-                |channel| channel.read(texels),
-            );
+            for (values, channel) in fetches.values.iter_mut().zip(self.channels.iter()) {
+                *values = channel.read(texels);
+            }
         }
     }
 
@@ -139,11 +137,19 @@ impl TextureUnit<'_> {
             return self.read(fetches);
         }
         let quads = &fetches.quads[..levels * slices];
-        self.channels.fill(
-            &mut fetches.values,
-            #[inline(always)]
-            |channel| blend::blend::<L, WEIGHT_BITS, 2>(channel, quads, slices, taps),
-        );
+        if L == 1 && quads.len() == 1 && self.channels.are_alike() {
+            // A lone fetch has vector instructions to spare, so its channels take the place of lanes.
+            let quad = quads[0].by_channel(&self.channels);
+            let values = blend::blend::<4, WEIGHT_BITS, 1>(&self.channels[0], &[quad], 1, taps);
+            for channel in 0..4 {
+                fetches.values[channel] =
+                    [if channel < self.channels.len() { values[channel] } else { 0 }; L];
+            }
+            return;
+        }
+        for (values, channel) in fetches.values.iter_mut().zip(self.channels.iter()) {
+            *values = blend::blend::<L, WEIGHT_BITS, 2>(channel, quads, slices, taps);
+        }
     }
 }
 

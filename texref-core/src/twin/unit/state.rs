@@ -87,13 +87,13 @@ impl<'a> TextureUnit<'a> {
         TextureUnit { descriptor, size, levels, texel_bytes, channels, border }
     }
 
-    /// The same texture, given its own descriptor again. Where that is a constant, the compiler removes every branch
+    /// The same texture, given its own descriptor and size again. Where the first is a constant, the compiler removes every branch
     /// on it from a fetch that it inlines.
     #[inline(always)]
-    pub fn knowing(&self, descriptor: Descriptor) -> ManuallyDrop<TextureUnit<'_>> {
+    pub fn knowing(&self, descriptor: Descriptor, size: Size) -> ManuallyDrop<TextureUnit<'_>> {
         ManuallyDrop::new(TextureUnit {
             descriptor,
-            size: self.size,
+            size,
             levels: Levels::Shared(&self.levels),
             texel_bytes: decode::format(descriptor.format).size(),
             channels: Channels::new(descriptor.format, descriptor.sampler.read),
