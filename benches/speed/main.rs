@@ -20,6 +20,7 @@ mod other_streams;
 mod payoff;
 mod raw;
 mod rgb;
+mod rust_kernels;
 mod scenes;
 mod slices;
 mod typed_launch;
@@ -40,6 +41,7 @@ const MODULES: &[Module] = &[
     rgb::rows,
     mipmaps::rows,
     header::rows,
+    rust_kernels::rows,
     views::rows,
     typed_launch::rows,
     scenes::rows,

@@ -94,6 +94,10 @@ pub enum Error {
     )]
     FloatRemainder { function: String },
 
+    /// A kernel divides integers of 128 bits.
+    #[error("`{function}` divides 128-bit integers, which the GPU's compiler cannot; use 64 bits")]
+    WideDivision { function: String },
+
     /// A kernel uses a static that can change.
     #[error(
         "a kernel uses `{name}`, a static that can change; its threads would race for it, and the GPU would have a \

@@ -79,7 +79,7 @@ fn is_same_error(found: &str, headline: &str) -> bool {
 
 /// Checks every case and twin, and returns the headlines of each one's errors.
 fn check_all(cases: &[Case]) -> HashMap<String, Vec<String>> {
-    let scratch = Scratch::new("cases");
+    let scratch = Scratch::with_kernels("cases");
     for case in cases {
         scratch.write(&format!("src/bin/{}.rs", case.name), &case.source);
         scratch.write(&format!("src/bin/{}_fixed.rs", case.name), twin(case));

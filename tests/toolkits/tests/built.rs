@@ -1,10 +1,10 @@
 //! `texref-build`, in a crate that is checked with each compiler.
 
-use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use crate::compilers::{ALL, CUDA_11, Compiler, NVCC, repository, toolkit};
+use crate::scratch::{Crate, assert_says, run};
 
 const KERNELS: &str = r#"
     use texref::prelude::*;
@@ -51,19 +51,16 @@ fn header(weight: &str, element: &str, fetch: &str) -> String {
     format!("#define WEIGHT {weight}\n#define ELEMENT {element}\n#define FETCH {fetch}\n")
 }
 
-struct Crate(PathBuf);
+struct User(Crate);
 
-impl Crate {
+impl User {
     fn new(name: &str) -> Self {
-        let this = Self(Path::new(env!("CARGO_TARGET_TMPDIR")).join("built").join(format!("{name} $crate")));
-        let _ = fs::remove_dir_all(&this.0);
         let (texref, build) = (repository(), repository().join("texref-build"));
-        let manifest = format!(
-            "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\ntexref.path = {texref:?}\n\
-             [build-dependencies]\ntexref.path = {texref:?}\ntexref-build = {{ path = {build:?}, features = ['cuda'] }}\n[profile.dev]\ndebug = false"
+        let dependencies = format!(
+            "[dependencies]\ntexref.path = {texref:?}\n[build-dependencies]\ntexref.path = {texref:?}\n\
+             texref-build = {{ path = {build:?}, features = ['cuda'] }}"
         );
-        this.write("Cargo.toml", manifest);
-        this.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
+        let this = Self(Crate::new(name, &dependencies));
         this.write("build.rs", BUILD);
         this.write("src/kernels.rs", KERNELS);
         this.write("src/lib.rs", "#![deny(warnings)]\npub mod kernels;");
@@ -74,17 +71,12 @@ impl Crate {
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.0.join(name).parent().unwrap()).unwrap();
-        fs::write(self.0.join(name), contents).unwrap();
+        self.0.write(name, contents);
     }
 
     fn command(&self, steps: &str) -> Command {
-        let mut command = Command::new(env!("CARGO"));
-        command.args(["check", "--offline", "--color=never", "--target-dir=../target"]).current_dir(&self.0);
-        command
-            .env("STEPS", steps)
-            .env("SHARED", repository().join("tests/kernels"))
-            .env_remove("LD_LIBRARY_PATH");
+        let mut command = self.0.cargo("check");
+        command.env("STEPS", steps).env("SHARED", repository().join("tests/kernels"));
         command
     }
 
@@ -105,21 +97,10 @@ impl Crate {
     }
 }
 
-fn run(command: &mut Command) -> Result<String, String> {
-    let output = command.output().unwrap();
-    let log = String::from_utf8_lossy(&output.stderr).into_owned();
-    if output.status.success() { Ok(log) } else { Err(log) }
-}
-
-#[track_caller]
-fn assert_says(log: String, words: &[&str]) {
-    assert!(words.iter().all(|words| log.contains(words)), "{words:?} are not all in:\n{log}");
-}
-
 #[test]
 #[ignore = "needs the toolkits"]
 fn each_compiler_builds_a_module_and_says_which_driver_it_needs() {
-    let user = Crate::new("builds");
+    let user = User::new("builds");
     for compiler in ALL {
         let (Compiler::Nvrtc(version) | Compiler::Nvcc(version)) = compiler;
         let log = user.check(compiler, "names").unwrap_or_else(|log| panic!("{compiler:?}:\n{log}"));
@@ -153,7 +134,7 @@ fn a_mistake_in_an_included_file_fails_the_next_check() {
         (header("float", "int", sample), ["`out: &mut [f32]`", "which takes `int*`"]),
         (header("int", "float", sample), ["`weights: &[f32]`", "which is `int[4]`"]),
     ];
-    let user = Crate::new("mistakes");
+    let user = User::new("mistakes");
     for compiler in [CUDA_11, NVCC[0]] {
         user.write(HEADER, header("float", "float", sample));
         user.check(compiler, "names").unwrap_or_else(|log| panic!("{log}"));
@@ -166,7 +147,7 @@ fn a_mistake_in_an_included_file_fails_the_next_check() {
             assert_says(user.check(compiler, "names").unwrap_err(), words);
         }
     }
-    fs::remove_file(user.0.join(SOURCE)).unwrap();
+    fs::remove_file(user.0.path(SOURCE)).unwrap();
     for compiler in [CUDA_11, NVCC[0]] {
         assert_says(user.check(compiler, "").unwrap_err(), &["cannot read \"old", "Cargo.toml"]);
     }
@@ -175,7 +156,7 @@ fn a_mistake_in_an_included_file_fails_the_next_check() {
 #[test]
 #[ignore = "needs the toolkits"]
 fn a_crate_is_refused_unless_its_kernels_get_what_it_declares() {
-    let user = Crate::new("differs");
+    let user = User::new("differs");
     let differing = "Photo<f32, D2> { #[cfg(in_crate)] coords: Normalized }";
     user.write("src/kernels.rs", KERNELS.replace("Photo<f32, D2>;", differing));
     user.write("build.rs", BUILD.replace("let steps", "println!(\"cargo::rustc-cfg=in_crate\"); let steps"));
@@ -191,7 +172,7 @@ fn a_crate_is_refused_unless_its_kernels_get_what_it_declares() {
 #[test]
 #[ignore = "needs the toolkits"]
 fn the_headers_and_the_toolkit_are_those_that_the_user_chose() {
-    let user = Crate::new("chosen");
+    let user = User::new("chosen");
     user.write("src/kernels.rs", KERNELS.split("pub Names").next().unwrap().to_owned() + "}");
     user.write("build.rs", BUILD.replace("kernels::Names", "kernels::Own"));
     let definitions = header("float", "float", "1");
@@ -218,7 +199,7 @@ fn the_headers_and_the_toolkit_are_those_that_the_user_chose() {
 #[test]
 #[ignore = "needs the toolkits"]
 fn nvcc_takes_no_name_for_its_namesake() {
-    let user = Crate::new("namesakes");
+    let user = User::new("namesakes");
     user.write("build.rs", BUILD.replace("kernels::Names", "kernels::Own"));
     let kernels =
         "fn flip<3>(out: &mut [f32]); fn turn<3>(out: &mut [f32]); fn tagged<exact::Way>(out: &mut [f32]);
@@ -248,7 +229,7 @@ fn nvcc_takes_no_name_for_its_namesake() {
 #[test]
 #[ignore = "needs the toolkits, and no other NVRTC on the system"]
 fn a_compiler_that_cannot_be_used_is_explained() {
-    let user = Crate::new("absent");
+    let user = User::new("absent");
     assert_says(
         run(user.command("").env("NVCC", "/no/such/nvcc")).unwrap_err(),
         &["cannot run nvcc as \"/no/such/nvcc\""],
@@ -268,8 +249,8 @@ fn a_compiler_that_cannot_be_used_is_explained() {
 
     // As NVIDIA's wheel has it, with no link.
     let library = toolkit("nvrtc-11.8", "lib").join("libnvrtc.so.11.2");
-    fs::copy(library, user.0.join("libnvrtc.so.11.2")).unwrap();
-    let log = run(user.command("nvrtc").env("LD_LIBRARY_PATH", &user.0)).unwrap_err();
+    fs::copy(library, user.0.path("libnvrtc.so.11.2")).unwrap();
+    let log = run(user.command("nvrtc").env("LD_LIBRARY_PATH", user.0.path(""))).unwrap_err();
     assert_says(
         log,
         &["NVRTC 11.8 is installed as libnvrtc.so.11.2", "built for CUDA 13.4", "named libnvrtc.so"],

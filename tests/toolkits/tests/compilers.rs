@@ -1,5 +1,6 @@
 //! Runs the compilers that `.ci/install-toolkits` installs.
 
+use std::fmt::Debug;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -75,11 +76,11 @@ impl Compiler {
 }
 
 /// Panics unless ptxas takes `ptx` for the oldest, a middle and the newest supported GPU.
-pub fn assemble(compiler: Compiler, ptx: &str) {
+pub fn assemble(origin: impl Debug, ptx: &str) {
     for gpu in ["sm_75", "sm_90", "sm_120"] {
         let mut ptxas = Command::new(toolkit("nvcc-13.5", "bin").join("ptxas"));
         if let Err(log) = pipe(ptxas.args(["-arch", gpu, "-o", "/dev/null", "-"]), ptx) {
-            panic!("ptxas refuses the output of {compiler:?} for {gpu}:\n{log}");
+            panic!("ptxas refuses the PTX of {origin:?} for {gpu}:\n{log}");
         }
     }
 }

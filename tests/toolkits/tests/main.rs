@@ -1,6 +1,6 @@
 //! The headers, the PTX checker and the committed PTX, under each supported compiler.
 //!
-//! Run `.ci/install-toolkits`, then `cargo test -p toolkit-tests -- --ignored`.
+//! Run `.ci/install-toolkits` and `source .ci/use-gpu-target`, then `cargo test -p toolkit-tests -- --ignored`.
 
 mod built;
 mod committed;
@@ -8,6 +8,8 @@ mod compilers;
 mod legacy;
 mod mistakes;
 mod module;
+mod rust_kernels;
+mod scratch;
 mod typed;
 mod vectors;
 mod whole_files;

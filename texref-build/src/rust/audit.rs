@@ -5,28 +5,41 @@ use crate::error::{Error, Result};
 /// What texref's panic handler uses: a call of the driver's, and a flag.
 const OWN: [&str; 2] = ["__assertfail", "texref_has_panicked"];
 
-/// `ir` is the LLVM code that `ptx` was made from. Only it still shows a remainder as one instruction.
-pub fn check(ptx: &str, ir: &str) -> Result<()> {
-    let mut function = "";
+/// Refuses a call of a function that has no code.
+pub fn check_calls(ptx: &str) -> Result<()> {
+    let declared = ptx.lines().filter(|line| line.starts_with(".extern .func"));
+    let mut names = declared.filter_map(|line| Some(line.split_whitespace().last()?.trim_end_matches("()")));
+    match names.find(|name| !OWN.contains(name)) {
+        Some(name) => Err(Error::MissingFunction { function: readable(name) }),
+        None => Ok(()),
+    }
+}
+
+/// Reads the LLVM code that the PTX is made from, since only that still shows a remainder as one instruction.
+pub fn check_instructions(ir: &str) -> Result<()> {
+    let mut symbol = "";
     for line in ir.lines() {
         let (head, definition) = line.split_once(" = ").unwrap_or_default();
-        let mut keywords = definition.split_whitespace();
+        let (mut words, function) = (definition.split_whitespace(), || readable(symbol));
         if line.starts_with("define ") {
-            function = line.split_once('@').and_then(|(_, rest)| rest.split('(').next()).unwrap_or_default();
+            let name = line.split_once('@').and_then(|(_, rest)| rest.split('(').next()).unwrap_or_default();
+            symbol = name.strip_suffix(&texref_ptx::rust::symbol("")).unwrap_or(name);
         } else if let Some(name) = head.strip_prefix('@') {
-            let is_mutable = keywords.find(|&word| word == "global" || word == "constant") == Some("global");
+            let is_mutable = words.find(|&word| word == "global" || word == "constant") == Some("global");
             if is_mutable && !name.starts_with("llvm.") && !OWN.contains(&name) {
                 return Err(Error::MutableStatic { name: readable(name) });
             }
-        } else if keywords.next() == Some("frem") {
-            return Err(Error::FloatRemainder { function: readable(function.trim_end_matches("_kernel")) });
+        } else {
+            match words.next() {
+                Some("frem") => return Err(Error::FloatRemainder { function: function() }),
+                Some("udiv" | "sdiv" | "urem" | "srem") if words.any(|word| word == "i128") => {
+                    return Err(Error::WideDivision { function: function() });
+                }
+                _ => {}
+            }
         }
     }
-    let declared = ptx.lines().filter(|line| line.starts_with(".extern .func"));
-    match declared.filter_map(|line| line.split_whitespace().last()).find(|name| !OWN.contains(name)) {
-        Some(name) => Err(Error::MissingFunction { function: readable(name.trim_end_matches("()")) }),
-        None => Ok(()),
-    }
+    Ok(())
 }
 
 fn readable(symbol: &str) -> String {

@@ -89,7 +89,8 @@ impl RustKernels {
                 let mut watched = files.clone();
                 watched.extend(sources::manifests(root));
                 watched.iter().try_for_each(|file| cargo::watch(file))?;
-                audit::check(&ptx, &ir)?;
+                audit::check_instructions(&ir)?;
+                audit::check_calls(&ptx)?;
                 let mut kernels = Header::parse(ptx.lines()).kernels;
                 kernels.sort();
                 Ok((Header { kernels, sources: sources::own(root, out, &files)?, ..header }, ptx))

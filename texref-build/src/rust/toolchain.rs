@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
 
-use super::sources;
+use super::{audit, sources};
 use crate::cargo;
 use crate::error::{Error, Result};
 
@@ -98,7 +98,13 @@ impl Toolchain {
 
         let output = self.run(&mut command)?;
         if !output.status.success() {
-            return self.explain(String::from_utf8_lossy(&output.stderr).into());
+            let log = String::from_utf8_lossy(&output.stderr);
+            if log.contains("LLVM ERROR") {
+                // The code was written out before it failed to become PTX.
+                audit::check_instructions(&fs::read_to_string(ir).unwrap_or_default())?;
+                return Err(Error::NotForGpu { log: first_error(&log), hint: "" });
+            }
+            return self.explain(log.into());
         }
         let rule = fs::read_to_string(folder.join(TARGET).join(format!("release/lib{library}.d")))?;
         Ok(Outcome::Built {

@@ -1,7 +1,7 @@
 //! `kernels! { pub Kernels from crate }`: the type that loads a crate's PTX. Each `#[kernel]` adds a method to it.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Ident, Visibility};
 
@@ -24,7 +24,7 @@ pub fn crate_kernels(input: TokenStream) -> TokenStream {
     let on_host = quote!(#[cfg(not(target_arch = "nvptx64"))]);
     match built::find() {
         Some(built) => {
-            let (load, alias) = (load(&krate, &name, &built), Ident::new(ALIAS, Span::call_site()));
+            let (load, alias) = (load(&krate, &built), Ident::new(ALIAS, Span::call_site()));
             quote! {
                 #on_host
                 #(#attributes)*
@@ -55,7 +55,7 @@ pub fn crate_kernels(input: TokenStream) -> TokenStream {
     }
 }
 
-fn load(krate: &CratePath, name: &Ident, Built { variable, header }: &Built) -> TokenStream {
+fn load(krate: &CratePath, Built { variable, header }: &Built) -> TokenStream {
     let root = krate.at(Span::call_site());
     if header.failure.is_empty() {
         let names = header.kernels.iter().map(|(name, _)| name);
@@ -69,15 +69,12 @@ fn load(krate: &CratePath, name: &Ident, Built { variable, header }: &Built) -> 
     // dependency, and the constant stops that build instead.
     let log =
         format!("the kernels compile for the host, but not for the GPU:\n{}", header.failure.join("\n"));
-    let unused = quote_spanned!(name.span()=> build_for_the_gpu(););
     quote! {
         #[must_use = #log]
-        fn build_for_the_gpu() -> u8 {
-            const { ::core::panic!("{}", #log) }
-        }
+        struct FailedBuildForTheGpu;
         #[deny(unused_must_use)]
-        #unused
+        (|| FailedBuildForTheGpu)();
         let _ = context;
-        ::core::unreachable!()
+        const { ::core::panic!("{}", #log) }
     }
 }

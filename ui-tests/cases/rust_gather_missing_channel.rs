@@ -1,0 +1,11 @@
+// Fix: `::<1>` -> `::<0>`
+use texref::prelude::*;
+
+texture! { Photo<f32, D2> { gather: true } }
+
+#[texref::kernel]
+fn shade(_: u32, photo: Tex<Photo>, out: &mut f32) {
+    *out = photo.gather::<1>([0.5; 2])[0];
+}
+
+fn main() {}

@@ -1,0 +1,11 @@
+// Fix: `[0.5; 2])` -> `[0.5; 2], 3)`
+use texref::prelude::*;
+
+texture! { Photo<f32, D2Layered>; }
+
+#[texref::kernel]
+fn shade(_: u32, photo: Tex<Photo>, out: &mut f32) {
+    *out = photo.sample([0.5; 2]);
+}
+
+fn main() {}
