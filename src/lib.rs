@@ -69,8 +69,8 @@
 #![cfg_attr(target_arch = "nvptx64", no_std)]
 #![forbid(unsafe_code)]
 
+mod checked;
 mod macros;
-mod shapes;
 
 #[cfg(not(target_arch = "nvptx64"))]
 pub mod graphics;
@@ -250,7 +250,7 @@ pub mod __private {
     pub use texref_macros::*;
     pub use texref_types::*;
 
-    pub use crate::shapes::{NumberedShape, shape_number};
+    pub use crate::checked::{CheckedTexture, NumberedShape, shape_number, texture_number};
 
     on_host! {
         pub use std::sync::Arc;

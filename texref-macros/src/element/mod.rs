@@ -1,6 +1,7 @@
 //! `#[kernel]` and `kernels! { … from crate }`: a model that keeps the user's tokens, then the output for each side.
 
 mod built;
+mod checked;
 mod cpu;
 mod gpu;
 mod launch;
@@ -12,10 +13,11 @@ mod parse;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use self::model::Kernel;
 pub use self::module::crate_kernels;
 
 pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
-    let kernel = match parse::kernel(options, function.clone()) {
+    let mut kernel = match parse::kernel(options, function.clone()) {
         Ok(kernel) => kernel,
         Err((error, name)) => {
             let stub = match name {
@@ -25,17 +27,26 @@ pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
             return quote!(#[allow(dead_code)] #function #[allow(non_camel_case_types)] #stub);
         }
     };
+    // Rustdoc is given the types as they were written.
+    let documented = items(&kernel, &function, &quote!(#[cfg(doc)]));
+    let function = checked::check_textures(&mut kernel, function);
+    let compiled = items(&kernel, &function, &quote!(#[cfg(not(doc))]));
+    let marker = cpu::marker(&kernel);
+    quote!(#documented #compiled #marker)
+}
+
+fn items(kernel: &Kernel, function: &TokenStream, cfg: &TokenStream) -> TokenStream {
     // On the CPU, only inlined code gets the processor's best instructions.
     let has_inline = kernel.attributes.iter().any(|attribute| attribute.path().is_ident("inline"));
     let inline = (!has_inline).then(|| quote!(#[inline(always)]));
-    let (marker, layout) = (cpu::marker(&kernel), layout::items(&kernel));
-    let (on_cpu, launch, entry) = (cpu::on_cpu(&kernel), launch::method(&kernel), gpu::entry(&kernel));
+    let layout = layout::items(kernel);
+    let (on_cpu, launch, entry) = (cpu::on_cpu(kernel), launch::method(kernel), gpu::entry(kernel));
     quote! {
+        #cfg
         #inline
         #function
 
-        #marker
-
+        #cfg
         // As any kernel has as many parameters as it needs.
         #[allow(dead_code, unexpected_cfgs, clippy::too_many_arguments)]
         const _: () = {

@@ -11,6 +11,8 @@ pub struct Kernel {
     pub attributes: Vec<Attribute>,
     pub visibility: Visibility,
     pub name: Ident,
+    /// The first parameter, as written.
+    pub position: TokenStream,
     pub axes: usize,
     /// Whether its position is a bare `u32`.
     pub is_position_bare: bool,
@@ -21,6 +23,8 @@ pub struct Kernel {
 pub struct Parameter {
     /// Its name in `on_cpu` and in the launch, which hides no item of the user's.
     pub name: Ident,
+    /// All that stands before its colon.
+    pub pattern: TokenStream,
     pub index: usize,
     pub kind: Kind,
     /// The type as written.

@@ -1,8 +1,7 @@
 //! Tokens to the model. The function's body stays tokens, which the compiler reads.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::format_ident;
-use syn::ext::IdentExt;
+use quote::{ToTokens, format_ident, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{
@@ -59,12 +58,12 @@ pub fn kernel(
         input.parse::<TokenStream>()?;
 
         let mut written = list.parse_terminated(parameter, Token![,])?.into_iter();
-        let (_, position) = written.next().ok_or_else(|| Error::new(parentheses.span.join(), POSITION))?;
+        let (_, pattern, position) = written.next().ok_or_else(|| Error::new(parentheses.span.join(), POSITION))?;
         let (axes, is_position_bare) =
             axes(&position).ok_or_else(|| Error::new_spanned(&position, POSITION))?;
-        let parameters = written.zip(1..).map(|((name, written), index)| {
+        let parameters = written.zip(1..).map(|((name, pattern, written), index)| {
             let name = name.unwrap_or_else(|| format_ident!("parameter_{index}"));
-            Ok(Parameter { name: hygienic(name), index, kind: kind(&written)?, written })
+            Ok(Parameter { name: hygienic(name), pattern, index, kind: kind(&written)?, written })
         });
         let parameters = parameters.collect::<Result<_>>()?;
         let kernel = Kernel {
@@ -72,6 +71,7 @@ pub fn kernel(
             attributes,
             visibility,
             name,
+            position: quote!(#pattern: #position),
             axes,
             is_position_bare,
             parameters,
@@ -101,30 +101,26 @@ fn hygienic(mut name: Ident) -> Ident {
     name
 }
 
-/// Its name, unless it has a pattern, and its type.
-fn parameter(input: ParseStream) -> Result<(Option<Ident>, Type)> {
+/// Its name if its pattern is no more, all that stands before its colon, and its type.
+fn parameter(input: ParseStream) -> Result<(Option<Ident>, TokenStream, Type)> {
     let attributes = input.call(Attribute::parse_outer)?;
     if let Some(cfg) = attributes.iter().find(|attribute| attribute.path().is_ident("cfg")) {
-        return Err(Error::new_spanned(
-            cfg,
-            "both sides of a kernel need the same parameters; put `cfg` on the kernel",
-        ));
+        let message = "both sides of a kernel need the same parameters; put `cfg` on the kernel";
+        return Err(Error::new_spanned(cfg, message));
     }
-    input.parse::<Option<Token![mut]>>()?;
-    let is_named = input.peek(Ident) && input.peek2(Token![:]) && !input.peek2(Token![::]);
-    let name = is_named.then(|| input.call(Ident::parse_any)).transpose()?;
-    let start = input.span();
-    while input.parse::<Option<Token![::]>>()?.is_some() || !input.peek(Token![:]) {
+    let (start, mut pattern) = (input.span(), TokenStream::new());
+    while input.peek(Token![::]) || !input.peek(Token![:]) {
         if input.is_empty() || input.peek(Token![,]) {
-            return Err(Error::new(
-                start,
-                "a kernel is a free function, and each of its parameters has a type",
-            ));
+            return Err(Error::new(start, "a kernel is a free function, and each of its parameters has a type"));
         }
-        input.parse::<TokenTree>()?;
+        match input.parse::<Option<Token![::]>>()? {
+            Some(separator) => separator.to_tokens(&mut pattern),
+            None => input.parse::<TokenTree>()?.to_tokens(&mut pattern),
+        }
     }
     input.parse::<Token![:]>()?;
-    Ok((name, input.parse()?))
+    let name = |input: ParseStream| input.parse::<Option<Token![mut]>>().and_then(|_| input.parse());
+    Ok((name.parse2(pattern.clone()).ok(), quote!(#(#attributes)* #pattern), input.parse()?))
 }
 
 /// A type from a macro's `$ty` comes in a group.

@@ -1,6 +1,6 @@
 //! Which fetches a texture has, and how its CPU twin is made.
 
-use crate::sealed::{Sealed, holds};
+use crate::sealed::{Is, Sealed, holds};
 use crate::vocabulary::*;
 
 /// The texture is made from one level.
@@ -53,6 +53,12 @@ pub trait HasNoFaces: Sealed {}
     note = "use `sample`, or read the same storage through a declaration with `filter_mode: Point`"
 )]
 pub trait FetchesUnder<Coords>: Sealed {}
+#[diagnostic::do_not_recommend]
+impl<C> FetchesUnder<C> for Point {}
+#[diagnostic::do_not_recommend]
+impl<C: Is<Unnormalized>> FetchesUnder<C> for Linear {}
+#[diagnostic::do_not_recommend]
+impl<C: Is<Unnormalized>> FetchesUnder<C> for FilterMode {}
 
 /// The shape's elements have a position of `N` numbers.
 #[diagnostic::on_unimplemented(
@@ -61,6 +67,8 @@ pub trait FetchesUnder<Coords>: Sealed {}
     note = "`D1` has one axis; `D2` and `D1Layered` have two; `D3`, `D2Layered` and cubes have three"
 )]
 pub trait PlacedBy<const N: usize>: Sealed {}
+#[diagnostic::do_not_recommend]
+impl<S: Shape<Position: Is<[usize; N]>>, const N: usize> PlacedBy<N> for S {}
 
 /// The value has a channel with that index.
 #[diagnostic::on_unimplemented(
@@ -92,14 +100,4 @@ holds! {
     D3: HasNoFaces;
     D1Layered: HasNoFaces;
     D2Layered: HasNoFaces;
-    <C> Point: FetchesUnder<C>;
-    Linear: FetchesUnder<Unnormalized>;
-    FilterMode: FetchesUnder<Unnormalized>;
-    D1: PlacedBy<1>;
-    D2: PlacedBy<2>;
-    D1Layered: PlacedBy<2>;
-    D3: PlacedBy<3>;
-    D2Layered: PlacedBy<3>;
-    Cube: PlacedBy<3>;
-    CubeLayered: PlacedBy<3>;
 }

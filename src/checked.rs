@@ -1,7 +1,7 @@
-//! Each shape by the number of its kind, for a declaration that names its shape through an alias.
+//! Types that depend on a constant: a shape that a declaration names through an alias, and a kernel's textures.
 //!
-//! A constant that fails makes a type that the compiler says no more about. So an alias of anything but a shape is one
-//! error, where the alias itself would fail each rule.
+//! A constant that fails makes a type that the compiler says no more about. So a name of the wrong kind is one error,
+//! where the name itself would fail each rule.
 
 use texref_types::*;
 
@@ -13,18 +13,28 @@ pub const fn shape_number<S: Shape>() -> usize {
     S::KIND as usize
 }
 
+/// `D` itself, given [`texture_number`].
+pub type CheckedTexture<D, const ZERO: usize> = <Number<ZERO> as Numbers>::Same<D>;
+
+/// Zero, for a declared texture.
+pub const fn texture_number<D: DeclaredTexture>() -> usize {
+    0
+}
+
 #[allow(missing_docs)]
 pub struct Number<const KIND: usize>;
 
 #[allow(missing_docs)]
 pub trait Numbers {
     type Shape;
+    type Same<T>;
 }
 
 macro_rules! numbered {
     ($($shape:ident)*) => {
         $(impl Numbers for Number<{ shape_number::<$shape>() }> {
             type Shape = $shape;
+            type Same<T> = T;
         })*
         const _: () = assert!([$(ShapeKind::$shape),*].len() == ShapeKind::ALL.len());
     };
