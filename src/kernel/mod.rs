@@ -2,15 +2,17 @@
 
 mod table;
 mod tex;
+mod video;
 
 pub use texref_types::device::Encode;
 pub use texref_types::math;
 
 pub use self::table::Table;
 pub use self::tex::Tex;
+pub use self::video::Video;
 
 #[cfg(not(texref_gpu))]
-pub use texref_core::element::{DeviceOutput, Grid, HostOutput, KernelError, download, upload};
+pub use texref_core::element::{DeviceOutput, DeviceVideo, Grid, HostOutput, KernelError, download, upload};
 
 /// The extent of a kernel's outputs. A kernel may have it as a parameter, which the launch and `on_cpu` supply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

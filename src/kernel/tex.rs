@@ -4,12 +4,12 @@ use core::fmt;
 use core::marker::PhantomData;
 
 #[cfg(not(texref_gpu))]
-use texref_core::element::expansion::Unit;
+pub(super) use texref_core::element::expansion::Unit;
 use texref_types::bytemuck::Pod;
 use texref_types::device::TexelIndex;
 use texref_types::filters::{self, Lattice, Taps};
 #[cfg(texref_gpu)]
-use texref_types::gpu::Unit;
+pub(super) use texref_types::gpu::Unit;
 use texref_types::rules::*;
 use texref_types::*;
 

@@ -5,7 +5,7 @@ mod scratch;
 use self::scratch::Scratch;
 
 const PREAMBLE: &str =
-    "use texref_core::{*, __private::*, rules::*};\npub struct Mine(String);\nfn main() {}\n";
+    "use texref_core::{*, __private::*, element::*, rules::*};\npub struct Mine(String);\nfn main() {}\n";
 const KIND: &str = "const KIND: Kind = shared_kind::<[u8]>();";
 const SETTING: &str =
     "fn setting<'a>(&'a self, _: &mut Launch<'a>, _: usize) -> Result<Setting<'a>> { todo!() }";
@@ -41,6 +41,21 @@ fn no_other_crate_can_implement_them() {
             ("VariableInput<u8>", SETTING, "`Launch`"),
             ("VariableOutput<u8>", "", "missing: `setting`"),
             ("GridExtent", "const BLOCK: UsualBlock<Self> = todo!();", "`UsualBlock`"),
+            (
+                "DeviceOutput<u8, 1>",
+                "fn elements<'a>(&'a mut self, _: &mut Launch<'a>) -> Result<()> { todo!() }",
+                "`Launch`",
+            ),
+            (
+                "DeviceVideo",
+                "fn planes<'a>(&'a self, _: &mut Launch<'a>) -> Result<()> { todo!() }",
+                "`Launch`",
+            ),
+            (
+                "HostOutput<u8, 1>",
+                "fn elements(&mut self) -> Result<HostElements<'_, u8, 1>> { todo!() }",
+                "`HostElements`",
+            ),
             ("KernelValue", "", "DeviceRepr"),
             ("SameObject<u8>", "", "missing: `CLOSED`"),
         ]

@@ -8,10 +8,12 @@ use std::path::Path;
 use self::scratch::Scratch;
 
 /// Each crate, and a way to name every trait that it exports. A program can depend on either directly.
-const CRATES: [(&str, &str); 2] =
-    [("texref-types", "texref_types::{rules::*, *}"), ("texref-core", "texref_core::{rules::*, *}")];
+const CRATES: [(&str, &str); 2] = [
+    ("texref-types", "texref_types::{device::*, filters::*, rules::*, *}"),
+    ("texref-core", "texref_core::{rules::*, *}"),
+];
 /// `closed.rs` tries the traits of kernels' parameters and arguments.
-const SKIPPED: &str = "src/kernel";
+const SKIPPED: [&str; 2] = ["src/kernel", "src/element"];
 /// `Plain` asks only for supertraits that are `unsafe` to implement. The macros implement the other two, which hold
 /// nothing but choices that the rules check.
 const OPEN: [&str; 3] = ["Plain", "DeclaredTexture", "DeclaredSurface"];
@@ -21,7 +23,7 @@ const UNEXPORTED: [&str; 7] =
 
 /// Each trait's name, with arguments for its parameters.
 fn find_traits(path: &Path, found: &mut Vec<(String, String)>) {
-    if path.ends_with(SKIPPED) {
+    if SKIPPED.iter().any(|skipped| path.ends_with(skipped)) {
         return;
     }
     if path.is_dir() {

@@ -12,7 +12,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 /// Each may import only those before it.
 const CORE_LAYERS: [&str; 17] = [
     "sealed", "error", "plan", "twin", "files", "sys", "sync", "memory", "copy", "view", "typed", "kernel",
-    "element", "video", "graphics", "interop", "caches",
+    "video", "element", "graphics", "interop", "caches",
 ];
 
 type Module = Vec<String>;

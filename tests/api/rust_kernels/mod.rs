@@ -5,6 +5,7 @@ mod launch;
 mod outputs;
 mod parameters;
 mod sampling;
+mod video;
 
 use std::sync::{Arc, OnceLock};
 

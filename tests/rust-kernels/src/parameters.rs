@@ -1,7 +1,7 @@
 //! Kernels that take each kind of parameter.
 
 use bytemuck::{Pod, Zeroable};
-use texref::kernel::{Extent, Table};
+use texref::kernel::{Extent, Table, Video};
 use texref::prelude::*;
 
 texture! { pub Strip<f32, D1>; }
@@ -59,4 +59,12 @@ pub fn slowly(_: u32, strip: Tex<Strip>, rounds: u32, out: &mut f32) {
         value = strip.sample([value * 0.0]);
     }
     *out = value;
+}
+
+/// The frame at twice its size, from its corner on.
+#[texref::kernel]
+pub fn enlarge([x, y]: [u32; 2], frame: Video, out: &mut [f32; 3]) {
+    let [width, height] = frame.extent();
+    assert!(x < 2 * width && y < 2 * height);
+    *out = frame.rgb([x as f32 * 0.5, y as f32 * 0.5]);
 }

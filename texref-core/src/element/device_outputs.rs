@@ -2,7 +2,6 @@
 
 use std::marker::PhantomData;
 
-use cudarc::driver::{CudaSlice, CudaViewMut};
 use texref_types::device::{DeviceTarget, Reach, access_width};
 use texref_types::rules::{MadeForSurface, PlacedBy, SameTexel};
 use texref_types::{ArrayShape, D2, DeclaredSurface, ShapeKind, Texel, Trap};
@@ -12,7 +11,9 @@ use super::slices::span_of;
 use crate::error::Result;
 use crate::kernel::argument::{Output, PitchedOutput, SliceOutput};
 use crate::kernel::launch::{Argument, Launch};
+use crate::sys::slice::device_memory;
 use crate::typed::storage::array::CudaArray;
+use crate::typed::storage::linear::CudaLinear;
 use crate::typed::storage::mipmapped::MipLevel;
 use crate::typed::storage::pitched::CudaPitched;
 use crate::typed::untracked::Untracked;
@@ -134,42 +135,51 @@ macro_rules! images {
 }
 images!(CudaPitched<T>, Untracked<CudaPitched<T>>);
 
+/// An output that has an address, unlike an array of one row.
+pub trait LinearOutput {}
+#[diagnostic::do_not_recommend]
+impl<M: LinearOutput + ?Sized> LinearOutput for &mut M {}
+
 macro_rules! slices {
-    ($($slice:ty),*) => {$(
+    ($([$($generics:tt)*] $slice:ty => $element:ty;)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<T> DeviceOutput<T, 1> for $slice {
+        impl<$($generics)*> DeviceOutput<$element, 1> for $slice {
             #[inline]
             fn elements<'a>(&'a mut self, launch: &mut Launch<'a>) -> Result<DeviceElements<'a, 1>> {
-                let argument = SliceOutput::<T>::argument(self, launch, 0)?;
-                let length = span_of::<T>(&argument)?.length as usize;
-                Ok(DeviceElements::linear::<T>(argument, [length], [0; 2]))
+                let argument = SliceOutput::<$element>::argument(self, launch, 0)?;
+                let length = span_of::<$element>(&argument)?.length as usize;
+                Ok(DeviceElements::linear::<$element>(argument, [length], [0; 2]))
             }
         }
 
-        slices!(@grid $slice, |grid| &mut **grid);
-        slices!(@grid &mut $slice, |grid| &mut ***grid);
-    )*};
-    (@grid $memory:ty, |$grid:ident| $slice:expr) => {
         #[diagnostic::do_not_recommend]
-        impl<T, const N: usize> DeviceOutput<T, N> for Grid<$memory, N> {
-            #[inline]
-            fn elements<'a>(&'a mut self, launch: &mut Launch<'a>) -> Result<DeviceElements<'a, N>> {
-                let (extent, $grid) = (self.extent(), self);
-                packed::<T, N>(DeviceOutput::<T, 1>::elements($slice, launch)?, extent)
-            }
-        }
-    };
+        impl<$($generics)*> LinearOutput for $slice {}
+    )*};
 }
-slices!(CudaSlice<T>, CudaViewMut<'_, T>, Untracked<[T]>);
+device_memory!(writable: slices);
+slices! {
+    [T] CudaLinear<T> => T;
+    [T] Untracked<[T]> => T;
+}
 
-#[inline]
-fn packed<T, const N: usize>(
-    slice: DeviceElements<'_, 1>,
-    extent: [usize; N],
-) -> Result<DeviceElements<'_, N>> {
-    check_length(extent, slice.extent[0])?;
-    // They overflow only where another axis is empty, and then nothing is launched.
-    let pitch =
-        |axes| extent.iter().take(axes).fold(size_of::<T>(), |bytes, &n| bytes.wrapping_mul(n)) as u64;
-    Ok(DeviceElements::linear::<T>(slice.argument, extent, [pitch(1), pitch(2)]))
+#[diagnostic::do_not_recommend]
+impl<T, M: DeviceOutput<T, N> + ?Sized, const N: usize> DeviceOutput<T, N> for &mut M {
+    #[inline]
+    fn elements<'a>(&'a mut self, launch: &mut Launch<'a>) -> Result<DeviceElements<'a, N>> {
+        M::elements(self, launch)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, M: DeviceOutput<T, 1> + LinearOutput, const N: usize> DeviceOutput<T, N> for Grid<M, N> {
+    #[inline]
+    fn elements<'a>(&'a mut self, launch: &mut Launch<'a>) -> Result<DeviceElements<'a, N>> {
+        let extent = self.extent();
+        let slice = M::elements(self, launch)?;
+        check_length(extent, slice.extent[0])?;
+        // They overflow only where another axis is empty, and then nothing is launched.
+        let pitch =
+            |axes| extent.iter().take(axes).fold(size_of::<T>(), |bytes, &n| bytes.wrapping_mul(n)) as u64;
+        Ok(DeviceElements::linear::<T>(slice.argument, extent, [pitch(1), pitch(2)]))
+    }
 }

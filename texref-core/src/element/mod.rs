@@ -3,6 +3,7 @@
 mod cpu;
 mod device_outputs;
 mod extent;
+mod frames;
 mod grid;
 mod host_outputs;
 mod launch;
@@ -10,6 +11,7 @@ mod slices;
 mod twin;
 
 pub use self::device_outputs::DeviceOutput;
+pub use self::frames::DeviceVideo;
 pub use self::grid::Grid;
 pub use self::host_outputs::HostOutput;
 pub use self::slices::{download, upload};
@@ -20,6 +22,7 @@ pub use crate::error::element::KernelError;
 pub mod expansion {
     pub use super::cpu::run_on_cpu;
     pub use super::extent::common_extent;
+    pub use super::frames::units_of;
     pub use super::launch::{handle_of, launch_over, table_of};
     pub use super::slices::span_of;
     pub use super::twin::Unit;

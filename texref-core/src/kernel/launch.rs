@@ -55,6 +55,7 @@ impl References {
 }
 
 /// A prepared argument.
+#[derive(Default)]
 pub struct Argument<'a> {
     /// A pointer is a handle's first field too.
     pub(crate) device: DeviceHandle,

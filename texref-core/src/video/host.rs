@@ -26,13 +26,13 @@ use crate::typed::builder::texture::TextureBuilder;
 /// # Ok::<(), Error>(())
 /// ```
 pub struct HostFrame<'a, F> {
-    luma: HostTexture<'a, f32, D2>,
-    chroma: Chroma<'a>,
-    color: FrameColor,
+    pub(crate) luma: HostTexture<'a, f32, D2>,
+    pub(crate) chroma: Chroma<'a>,
+    pub(crate) color: FrameColor,
     format: PhantomData<F>,
 }
 
-enum Chroma<'a> {
+pub(crate) enum Chroma<'a> {
     Paired(HostTexture<'a, [f32; 2], D2>),
     Apart(Box<[HostTexture<'a, f32, D2>; 2]>),
 }

@@ -1,8 +1,8 @@
 //! Frames of video.
 
-mod format;
-mod frame;
-mod host;
+pub(crate) mod format;
+pub(crate) mod frame;
+pub(crate) mod host;
 mod packed;
 mod raw;
 

@@ -2,28 +2,25 @@
 //! `texref`.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
+use quote::{format_ident, quote};
 use syn::{GenericArgument, PathArguments, Type};
 
 use super::model::{Kernel, Kind};
 
-/// Checks each declaration in the model, and returns the function with the same in its signature.
-pub fn check_textures(kernel: &mut Kernel, function: TokenStream) -> TokenStream {
-    let private = kernel.private();
-    let mut parameters = kernel.position.clone();
+/// Checks each declaration in the model, and returns the constants that do it, and the function with the same in its
+/// signature.
+pub fn check_textures(kernel: &mut Kernel, function: TokenStream) -> [TokenStream; 2] {
+    let (private, name) = (kernel.private(), kernel.plain_name());
+    let (mut constants, mut parameters) = (TokenStream::new(), kernel.position.clone());
     for parameter in &mut kernel.parameters {
         let mut written = parameter.written.clone();
         if let Kind::Texture(declaration) | Kind::Table(declaration) = &mut parameter.kind {
-            let span = declaration.span();
-            // Errors are merged only if they are at the same place.
-            let private = TokenStream::from_iter(private.clone().into_iter().map(|mut token| {
-                token.set_span(token.span().located_at(span));
-                token
-            }));
-            *declaration = Type::Verbatim(quote_spanned! {span=>
-                #private::CheckedTexture<#declaration, { #private::texture_number::<#declaration>() }>
+            let number = format_ident!("__{name}_texture_{}", parameter.index);
+            constants.extend(quote! {
+                #[allow(non_upper_case_globals)]
+                const #number: usize = #private::texture_number::<#declaration>();
             });
+            *declaration = Type::Verbatim(quote!(#private::CheckedTexture<#declaration, { #number }>));
             replace_argument(&mut written, declaration);
         }
         let pattern = &parameter.pattern;
@@ -37,16 +34,18 @@ pub fn check_textures(kernel: &mut Kernel, function: TokenStream) -> TokenStream
         *list = Group::new(Delimiter::Parenthesis, parameters);
         list.set_span(span);
     }
-    TokenStream::from_iter(tokens)
+    [constants, TokenStream::from_iter(tokens)]
 }
 
 fn replace_argument(ty: &mut Type, declaration: &Type) {
     let Type::Path(path) = ty else { return };
-    let Some(PathArguments::AngleBracketed(list)) = path.path.segments.last_mut().map(|last| &mut last.arguments)
+    let Some(PathArguments::AngleBracketed(list)) =
+        path.path.segments.last_mut().map(|last| &mut last.arguments)
     else {
         return;
     };
-    if let Some(argument) = list.args.iter_mut().find(|argument| matches!(argument, GenericArgument::Type(_))) {
+    if let Some(argument) = list.args.iter_mut().find(|argument| matches!(argument, GenericArgument::Type(_)))
+    {
         *argument = GenericArgument::Type(declaration.clone());
     }
 }

@@ -28,7 +28,7 @@ pub fn on_cpu(kernel: &Kernel) -> TokenStream {
         Kind::Value(ty) => quote!(#name: #ty),
         Kind::Slice(ty) => quote!(#name: &[#ty]),
         Kind::Output(ty) => quote!(#name: &mut (impl #root::kernel::HostOutput<#ty, #axes> + ?::core::marker::Sized)),
-        Kind::Frame | Kind::Extent => quote!(#name: &impl #root::kernel::HostVideo),
+        Kind::Frame | Kind::Extent => quote!(#name: &#root::video::HostFrame<'_, impl #root::video::FrameFormat>),
     });
     let preparations = kernel.given().map(|parameter @ Parameter { name, kind, .. }| {
         let witness = parameter.witness();
@@ -42,7 +42,9 @@ pub fn on_cpu(kernel: &Kernel) -> TokenStream {
             Kind::Value(_) => quote!(let #name = #witness.value(&#name);),
             Kind::Slice(_) => quote!(let #name = #witness.slice(#name);),
             Kind::Output(_) => quote!(let #name = #root::kernel::HostOutput::elements(#name)?;),
-            Kind::Frame | Kind::Extent => quote!(let #name = #root::kernel::Video::of_twin(#name)?;),
+            Kind::Frame | Kind::Extent => {
+                quote!(let #name = #root::kernel::Video::new(#private::units_of(#name)?);)
+            }
         }
     });
     let nested = |each: fn(&Parameter) -> TokenStream| {

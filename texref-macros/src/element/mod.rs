@@ -29,10 +29,10 @@ pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
     };
     // Rustdoc is given the types as they were written.
     let documented = items(&kernel, &function, &quote!(#[cfg(doc)]));
-    let function = checked::check_textures(&mut kernel, function);
+    let [constants, function] = checked::check_textures(&mut kernel, function);
     let compiled = items(&kernel, &function, &quote!(#[cfg(not(doc))]));
     let marker = cpu::marker(&kernel);
-    quote!(#documented #compiled #marker)
+    quote!(#documented #constants #compiled #marker)
 }
 
 fn items(kernel: &Kernel, function: &TokenStream, cfg: &TokenStream) -> TokenStream {

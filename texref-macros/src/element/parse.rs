@@ -58,7 +58,8 @@ pub fn kernel(
         input.parse::<TokenStream>()?;
 
         let mut written = list.parse_terminated(parameter, Token![,])?.into_iter();
-        let (_, pattern, position) = written.next().ok_or_else(|| Error::new(parentheses.span.join(), POSITION))?;
+        let (_, pattern, position) =
+            written.next().ok_or_else(|| Error::new(parentheses.span.join(), POSITION))?;
         let (axes, is_position_bare) =
             axes(&position).ok_or_else(|| Error::new_spanned(&position, POSITION))?;
         let parameters = written.zip(1..).map(|((name, pattern, written), index)| {
@@ -111,7 +112,10 @@ fn parameter(input: ParseStream) -> Result<(Option<Ident>, TokenStream, Type)> {
     let (start, mut pattern) = (input.span(), TokenStream::new());
     while input.peek(Token![::]) || !input.peek(Token![:]) {
         if input.is_empty() || input.peek(Token![,]) {
-            return Err(Error::new(start, "a kernel is a free function, and each of its parameters has a type"));
+            return Err(Error::new(
+                start,
+                "a kernel is a free function, and each of its parameters has a type",
+            ));
         }
         match input.parse::<Option<Token![::]>>()? {
             Some(separator) => separator.to_tokens(&mut pattern),

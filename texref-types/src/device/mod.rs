@@ -2,12 +2,14 @@
 
 mod data;
 mod encode;
+mod frame;
 mod index;
 mod layout;
 mod parameters;
 
 pub use self::data::*;
 pub use self::encode::*;
+pub use self::frame::*;
 pub use self::index::*;
 pub use self::layout::*;
 pub use self::parameters::*;

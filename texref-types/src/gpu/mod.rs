@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 pub(crate) mod arithmetic;
+mod frame;
 mod output;
 mod panic;
 mod texture;

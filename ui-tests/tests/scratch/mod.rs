@@ -24,7 +24,10 @@ impl Scratch {
 
     /// Like `new`, but it also depends on the tests' crate of Rust kernels.
     pub fn with_kernels(name: &str) -> Self {
-        Self::with_dependencies(name, &format!("test-kernels.path = {:?}\n", workspace().join("tests/rust-kernels")))
+        Self::with_dependencies(
+            name,
+            &format!("test-kernels.path = {:?}\n", workspace().join("tests/rust-kernels")),
+        )
     }
 
     /// Like `new`, but it also depends on the crates behind texref, as any program can, and has their optional traits.
