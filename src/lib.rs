@@ -90,16 +90,16 @@ macro_rules! on_host {
 ///
 pub use texref_macros::kernel;
 pub use texref_types::{
-    AddressMode, ArrayShape, AsFloat, Block, Border, Buffer, Clamp, CoordMode, Cube, CubeLayered, D1,
+    AddressMode, AsFloat, Block, Border, Buffer, Clamp, Cube, CubeLayered, D1,
     D1Layered, D2, D2Layered, D3, Element, Face, FilterMode, Filterable, Gather, Linear, LoadStore,
-    LoadStoreGather, Mirror, Normalized, NormalizedFloat, Point, ReadMode, Sampled, Shape, Srgb, Texel, Trap,
+    LoadStoreGather, Mirror, Normalized, NormalizedFloat, Point, Sampled, Shape, Srgb, Texel, Trap,
     Unnormalized, UnnormalizedBorder, Wrap, Zero,
 };
 #[doc(no_inline)]
 pub use texref_types::{bytemuck, half};
-// Documented in `markers` and `rules`. Errors print an item's shortest path, and these are in many.
+// Documented in `descriptor`, `markers` and `rules`. Errors print an item's shortest path, and these are in many.
 #[doc(hidden)]
-pub use texref_types::{DeclaredSurface, DeclaredTexture, rules::kind};
+pub use texref_types::{ArrayShape, CoordMode, DeclaredSurface, DeclaredTexture, ReadMode, rules::kind};
 
 #[doc(no_inline)]
 pub use self::formats::*;
@@ -117,11 +117,14 @@ on_host! {
     pub use texref_core::cudarc;
 
     pub use texref_core::{
-        BorderValue, CopySource, CopyTarget, CudaArray, CudaMipmappedArray, CudaPitched, Error, HostOf, HostTexture,
+        CopySource, CopyTarget, CudaArray, CudaMipmappedArray, CudaPitched, Error, HostOf, HostTexture,
         Levels, Owned, OwnedTexture, PinnedBuffer, Pitch, Result, StorageFor, Strided, Surface, SurfaceBuilder,
-        SurfaceObject, SurfaceRef, Texels, Texture, TextureBuilder, TextureFlags, TextureObject, TextureRef,
+        SurfaceObject, SurfaceRef, Texels, Texture, TextureBuilder, TextureObject, TextureRef,
         TextureTable, Transfer, Untracked, ValueOf, context, headers, release_caches, set_pool_limit,
     };
+    // Documented in `descriptor`.
+    #[doc(hidden)]
+    pub use texref_core::{BorderValue, TextureFlags};
 }
 
 /// What most programs need.
@@ -190,12 +193,12 @@ pub mod blocks {
 /// Textures and surfaces as plain data: what a builder ends in, what a kernel must know, and what the driver holds.
 pub mod descriptor {
     pub use texref_types::{
-        Axis, BoundaryMode, Compression, Descriptor, Fetched, Sampler, ScalarKind, ShapeKind,
+        Axis, BoundaryMode, Compression, CoordMode, Descriptor, Fetched, ReadMode, Sampler, ScalarKind, ShapeKind,
         SurfaceSignature, TextureSignature, UsageFlags,
     };
 
     on_host! {
-        pub use texref_core::{Resource, SamplerState};
+        pub use texref_core::{BorderValue, Resource, SamplerState, TextureFlags};
     }
 }
 
@@ -205,7 +208,7 @@ pub mod descriptor {
 pub mod markers {
     pub use texref_types::states::*;
     pub use texref_types::{
-        Addresses, Arrayed, Axes, Boundary, Channels, Color, Coords, DeclaredSurface, DeclaredTexture,
+        Addresses, ArrayShape, Arrayed, Axes, Boundary, Channels, Color, Coords, DeclaredSurface, DeclaredTexture,
         EveryAxis, Filter, LayeredShape, MipmapFilter, Mipmapped, NoMipmaps, OptionSet, Options, PerBlock,
         PerFormat, PerTexel, Plain, Read, Scalar, ShapeClass, Stored, Usage, Values,
     };

@@ -6,7 +6,7 @@
 //!   in one function, after `preambles/PAGE.rs`. They see the prelude, and the `pub` items of the page's whole blocks.
 //! - A `cuda` block whose first line names its file is what that name means to the page's `kernels!`.
 //! - A module that is `built from` a file is compiled as one `from` it. A block that is a `// build.rs` is left to
-//!   `.ci/check-porting`, which runs it.
+//!   `.ci/check-porting` and `.ci/check-tutorial`, which run it, and so is the code that needs its `Kernels`.
 //!
 //! Each line keeps its number, so an error at `storage.rs:37` is on line 37 of storage.md. The preamble is line 1.
 
@@ -28,6 +28,10 @@ impl Block {
         (comment.contains('/') && !comment.contains(' ')).then_some(comment)
     }
 
+    fn needs_build_script(&self) -> bool {
+        ["// build.rs", " from crate ", "tutorial::{Kernels"].iter().any(|words| self.code.contains(words))
+    }
+
     fn has_main(&self) -> bool {
         self.code.lines().any(|line| line.starts_with("fn main("))
     }
@@ -35,7 +39,7 @@ impl Block {
     /// Adds the code to `source`, on the lines that it has in the page.
     fn append_to(&self, source: &mut String) {
         *source += &"\n".repeat(self.line - source.matches('\n').count());
-        *source += &self.code;
+        *source += &self.code.replace("#![no_std]", "");
     }
 }
 
@@ -85,9 +89,7 @@ fn module_of(root: &Path, page: &str, out: &Path) -> String {
     let mut items = String::new();
     let preamble = fs::read_to_string(format!("preambles/{name}.rs")).unwrap_or_default();
     let mut fragments = Vec::from_iter(preamble.lines().filter(|line| !line.starts_with("//"))).join(" ");
-    for block in
-        blocks.iter().filter(|block| block.info.starts_with("rust") && !block.code.starts_with("// build.rs"))
-    {
+    for block in blocks.iter().filter(|block| block.info.starts_with("rust") && !block.needs_build_script()) {
         if !block.has_main() && block.file().is_none() {
             block.append_to(&mut fragments);
             continue;

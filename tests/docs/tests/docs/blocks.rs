@@ -56,6 +56,6 @@ fn no_block_escapes_its_test() {
 #[test]
 fn the_tutorial_draws_the_picture_that_it_shows() {
     let shown = image::open(in_repository("docs/pictures/tutorial.png")).unwrap().into_rgba8();
-    assert_eq!(shown.width() as usize, tutorial::WIDTH);
-    assert!(*shown == *tutorial::draw_on_cpu().unwrap().as_flattened());
+    assert_eq!(shown.width() as usize, tutorial::PICTURE[0]);
+    assert!(*shown == *tutorial::draw_on_cpu().unwrap().as_ref().as_flattened());
 }
