@@ -90,10 +90,9 @@ macro_rules! on_host {
 ///
 pub use texref_macros::kernel;
 pub use texref_types::{
-    AddressMode, AsFloat, Block, Border, Buffer, Clamp, Cube, CubeLayered, D1,
-    D1Layered, D2, D2Layered, D3, Element, Face, FilterMode, Filterable, Gather, Linear, LoadStore,
-    LoadStoreGather, Mirror, Normalized, NormalizedFloat, Point, Sampled, Shape, Srgb, Texel, Trap,
-    Unnormalized, UnnormalizedBorder, Wrap, Zero,
+    AddressMode, AsFloat, Block, Border, Buffer, Clamp, Cube, CubeLayered, D1, D1Layered, D2, D2Layered, D3,
+    Element, Face, FilterMode, Filterable, Gather, Linear, LoadStore, LoadStoreGather, Mirror, Normalized,
+    NormalizedFloat, Point, Sampled, Shape, Srgb, Texel, Trap, Unnormalized, UnnormalizedBorder, Wrap, Zero,
 };
 #[doc(no_inline)]
 pub use texref_types::{bytemuck, half};
@@ -193,8 +192,8 @@ pub mod blocks {
 /// Textures and surfaces as plain data: what a builder ends in, what a kernel must know, and what the driver holds.
 pub mod descriptor {
     pub use texref_types::{
-        Axis, BoundaryMode, Compression, CoordMode, Descriptor, Fetched, ReadMode, Sampler, ScalarKind, ShapeKind,
-        SurfaceSignature, TextureSignature, UsageFlags,
+        Axis, BoundaryMode, Compression, CoordMode, Descriptor, Fetched, ReadMode, Sampler, ScalarKind,
+        ShapeKind, SurfaceSignature, TextureSignature, UsageFlags,
     };
 
     on_host! {
@@ -208,9 +207,9 @@ pub mod descriptor {
 pub mod markers {
     pub use texref_types::states::*;
     pub use texref_types::{
-        Addresses, ArrayShape, Arrayed, Axes, Boundary, Channels, Color, Coords, DeclaredSurface, DeclaredTexture,
-        EveryAxis, Filter, LayeredShape, MipmapFilter, Mipmapped, NoMipmaps, OptionSet, Options, PerBlock,
-        PerFormat, PerTexel, Plain, Read, Scalar, ShapeClass, Stored, Usage, Values,
+        Addresses, ArrayShape, Arrayed, Axes, Boundary, Channels, Color, Coords, DeclaredSurface,
+        DeclaredTexture, EveryAxis, Filter, LayeredShape, MipmapFilter, Mipmapped, NoMipmaps, OptionSet,
+        Options, PerBlock, PerFormat, PerTexel, Plain, Read, Scalar, ShapeClass, Stored, Usage, Values,
     };
 
     on_host! {

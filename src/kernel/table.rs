@@ -31,8 +31,8 @@ impl<'a, D: DeclaredTexture, S> Table<'a, D, S> {
     #[cfg(not(texref_gpu))]
     #[doc(hidden)]
     pub fn slots(
-        twins: impl IntoIterator<Item: Into<Option<&'a crate::HostOf<'a, D>>>>,
-    ) -> crate::Result<Vec<Slot<'a, D, S>>> {
+        twins: impl IntoIterator<Item: Into<Option<&'a texref_core::HostOf<'a, D>>>>,
+    ) -> texref_core::Result<Vec<Slot<'a, D, S>>> {
         twins.into_iter().map(|twin| twin.into().map(Tex::of_twin).transpose()).collect()
     }
 

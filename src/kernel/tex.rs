@@ -44,7 +44,7 @@ impl<'a, D: DeclaredTexture, S> Tex<'a, D, S> {
 
     #[cfg(not(texref_gpu))]
     #[doc(hidden)]
-    pub fn of_twin(twin: &'a crate::HostOf<'a, D>) -> crate::Result<Self> {
+    pub fn of_twin(twin: &'a texref_core::HostOf<'a, D>) -> texref_core::Result<Self> {
         Unit::new(twin).map(Self::new)
     }
 

@@ -39,16 +39,13 @@ pub fn render(
         let point = moved(start, step as f32, camera.step);
         let here = density.sample(point.into());
         let matter = Vec4::from(transfer.sample([here]));
-        if matter.w == 0.0 {
-            continue;
+        // With `continue` instead, the GPU's threads would fall out of step, and take up to three times as long.
+        if matter.w != 0.0 {
+            // Matter is bright where it thins out towards the light.
+            let lit = density.sample((point + camera.light).into());
+            let brightness = mul_add(9.0, here - lit, 0.55).clamp(0.0, 1.0);
+            color = moved(color, clear * matter.w * brightness, matter.truncate());
         }
-        // Matter is bright where it thins out towards the light.
-        let lit = density.sample((point + camera.light).into());
-        color = moved(
-            color,
-            clear * matter.w * mul_add(9.0, here - lit, 0.55).clamp(0.0, 1.0),
-            matter.truncate(),
-        );
         clear *= 1.0 - matter.w;
     }
     *out = color.extend(1.0).to_array().normalized();

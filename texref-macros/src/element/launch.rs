@@ -63,12 +63,12 @@ pub fn method(kernel: &Kernel) -> Option<TokenStream> {
     });
     let docs = kernel.attributes.iter().filter(|attribute| attribute.path().is_ident("doc"));
     // If it is missing, the compiler quotes this name.
-    let module = Ident::new(super::module::ALIAS, name.span());
+    let (own_crate, module) = (quote!(crate), Ident::new(super::module::ALIAS, name.span()));
     let extent = kernel.common_extent();
     Some(quote! {
         #checks
         #[allow(non_local_definitions)]
-        impl crate::#module {
+        impl #own_crate::#module {
             #(#docs)*
             ///
             /// Queues the kernel for each element of the outputs, after conflicting uses of its memory on any stream.
