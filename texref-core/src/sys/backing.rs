@@ -193,12 +193,7 @@ pub(crate) unsafe fn describe(context: &CudaContext, array: CUarray) -> Result<D
     enter(context)?;
     let mut found = Description { size: [0; 3], format: DriverFormat(0), channels: 0, flags: 0 };
     // SAFETY: the caller vouches for the array, and the out-pointer has the layout of the driver's descriptor.
-    unsafe { call!(cuArray3DGetDescriptor_v2((&raw mut found).cast(), array)) }?;
-    if found.flags & sys::CUDA_ARRAY3D_CUBEMAP != 0 {
-        // A cube of OpenGL leaves out its faces.
-        found.size[2] = found.size[2].max(6);
-    }
-    Ok(found)
+    unsafe { call!(cuArray3DGetDescriptor_v2((&raw mut found).cast(), array)) }.map(|()| found)
 }
 
 /// Whether the driver shows that an array is no level of a longer chain. Its descriptor does not say, but only a
