@@ -1,22 +1,16 @@
 //! CUDA draws a tile and its mip levels, wgpu samples them in a render pass, and the picture is saved.
 //!
 //! Usage: `cargo run --example wgpu [PICTURE.png]`
+#![forbid(unsafe_code)]
 
 mod floor;
 
 use std::error::Error;
 use std::fs::File;
 
-use texref::launch::covering;
 use texref::prelude::*;
 use texref_wgpu::SharedTexture;
-
-surface! { Canvas<[u8; 4], D2>; }
-kernels! {
-    Kernels from "examples/wgpu/draw.ptx" {
-        fn draw(canvas: &mut Canvas);
-    }
-}
+use tile_kernels::Kernels;
 
 const TILE: wgpu::TextureDescriptor<'static> = wgpu::TextureDescriptor {
     label: Some("tile"),
@@ -32,6 +26,9 @@ const TILE: wgpu::TextureDescriptor<'static> = wgpu::TextureDescriptor {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).unwrap_or("wgpu.png".into());
+    if path.starts_with('-') {
+        return Err("usage: wgpu [PICTURE.png]".into());
+    }
     let ctx = texref::context(0)?;
     let adapter = pollster::block_on(texref_wgpu::request_adapter(&ctx, &wgpu::Instance::default()))?;
     let (device, queue) = texref_wgpu::request_device(&ctx, &adapter, &Default::default())?;
@@ -40,8 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut tile = SharedTexture::<[u8; 4], D2, LoadStore>::from_descriptor(&ctx, &device, &queue, &TILE)?;
     {
         let mut image = tile.acquire(&stream)?;
-        // SAFETY: each thread writes at most its own texel.
-        unsafe { kernels.draw(&stream, covering(image.extent()), &mut image) }?;
+        kernels.draw(&stream, &mut *image)?;
         image.generate_mipmaps_srgb(&stream)?;
     }
     // The render pass waits for those kernels on the GPU.
