@@ -93,6 +93,13 @@ pub enum SharingError {
     #[error("the graphics resource is a buffer; register a texture or a renderbuffer, and copy into that")]
     NotAnImage,
 
+    /// A registered resource was said to be a cube.
+    #[error(
+        "the driver maps a registered cube without its faces, so it would read as zeros; share the faces as a 2D array \
+         texture, and copy them to or from a `CudaArray<_, Cube>`"
+    )]
+    RegisteredCube,
+
     /// A registered resource was said to have no level, or more than it has.
     #[error(
         "the graphics resource has 1 to {limit} mip levels, not {value}; give the number that it was created with"

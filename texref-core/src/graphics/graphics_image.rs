@@ -66,8 +66,8 @@ impl<T, S, U> GraphicsImage<T, S, U> {
     ///
     /// # Errors
     ///
-    /// [`Error::ForeignArray`](crate::Error::ForeignArray), [`SharingError::LevelCount`] and
-    /// [`SharingError::NotAnImage`]. The resource is then still yours, registered and not mapped.
+    /// [`Error::ForeignArray`](crate::Error::ForeignArray), [`SharingError::LevelCount`], [`SharingError::NotAnImage`] and
+    /// [`SharingError::RegisteredCube`]. The resource is then still yours, registered and not mapped.
     ///
     /// # Safety
     ///
@@ -85,6 +85,9 @@ impl<T, S, U> GraphicsImage<T, S, U> {
         S: ArrayShape,
         U: UsageFor<S>,
     {
+        if S::KIND.is_cube() {
+            return Err(SharingError::RegisteredCube.into());
+        }
         // SAFETY: the caller promises the same.
         let mut mapping = Mapping { resource: unsafe { Registered::new(resource) }, levels, stream: None };
         let chain = mapping.begin(stream)?;

@@ -5,8 +5,6 @@
 using Counters = texref::Surface<unsigned, texref::D2>;
 using Canvas = texref::Surface<uchar4, texref::D2>;
 using Picture = texref::Texture<uchar4, texref::D2, texref::Normalized | texref::Mipmapped>;
-using Sky = texref::Texture<uchar4, texref::Cube, texref::Normalized | texref::Mipmapped>;
-using Faces = texref::Surface<uchar4, texref::Cube>;
 
 __device__ unsigned long long nanoseconds() {
     unsigned long long now;
@@ -37,15 +35,4 @@ extern "C" __global__ void read_level(Picture picture, float level, Canvas out) 
     const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x >= out.width() || y >= out.height()) return;
     out.write(x, y, picture.sample_level((x + 0.5f) / out.width(), (y + 0.5f) / out.height(), level));
-}
-
-// Each of six threads samples the middle of one face.
-extern "C" __global__ void read_faces(Sky sky, float level, uchar4* out) {
-    const int face = threadIdx.x, axis = face / 2;
-    const float sign = face % 2 ? -1 : 1;
-    out[face] = sky.sample_level(sign * (axis == 0), sign * (axis == 1), sign * (axis == 2), level);
-}
-
-extern "C" __global__ void number_faces(Faces faces) {
-    faces.write(0, 0, threadIdx.x, make_uchar4(threadIdx.x, 0, 0, 255));
 }

@@ -5,11 +5,9 @@ use texref::prelude::*;
 surface! {
     pub Counters<u32, D2>;
     pub Canvas<[u8; 4], D2>;
-    pub Faces<[u8; 4], Cube>;
 }
 texture! {
     pub Picture<[u8; 4], D2> { coords: Normalized, mipmap_filter_mode: Point }
-    pub Sky<[u8; 4], Cube> { coords: Normalized, mipmap_filter_mode: Point }
 }
 kernels! {
     pub Kernels from "tests/gpu/images.ptx" {
@@ -17,8 +15,6 @@ kernels! {
         fn take_turn(image: &mut Counters, turn: u32, stale: &mut [u32]);
         fn paint(canvas: &mut Canvas, frame: u32);
         fn read_level(picture: &Picture, level: f32, out: &mut Canvas);
-        fn read_faces(sky: &Sky, level: f32, out: &mut [[u8; 4]]);
-        fn number_faces(faces: &mut Faces);
     }
 }
 

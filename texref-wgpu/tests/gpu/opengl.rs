@@ -255,41 +255,12 @@ fn each_level_of_layers_passes_both_ways() -> Result<()> {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn each_level_of_a_cube_passes_both_ways() -> Result<()> {
-    passes_both_ways::<Cube, Sampled>(TEXTURE_CUBE_MAP, [24, 24, 6])
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn each_level_of_a_cube_for_surfaces_passes_both_ways() -> Result<()> {
-    passes_both_ways::<Cube, LoadStore>(TEXTURE_CUBE_MAP, [24, 24, 6])
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn kernels_sample_and_write_each_face_of_a_cube() -> Result<()> {
+fn a_cube_is_refused() -> Result<()> {
     validated(|gpu| {
-        let (gl, stream) = (OpenGl::open(), &gpu.stream);
-        let texture = gl.texture(TEXTURE_CUBE_MAP, 2, [15, 15, 6]);
-        let drawn = [0, 1].map(|level| gl.scribble(&texture, level));
-        let mut image = take::<Cube, LoadStore>(gpu, gl.register(gpu, &texture, REGISTER_SURFACE_LDST)?, 2)?;
-        let (mut acquired, mut read) = (image.acquire(stream)?, stream.alloc_zeros::<[u8; 4]>(6)?);
-        let six_threads = LaunchConfig { grid_dim: (1, 1, 1), block_dim: (6, 1, 1), shared_mem_bytes: 0 };
-        // The driver reports two more levels, which a sample must not reach.
-        for (asked, level, width) in [(0.0, 0, 15), (1.0, 1, 7), (3.0, 1, 7)] {
-            // SAFETY: each thread writes its own element.
-            unsafe { gpu.kernels.read_faces(stream, six_threads, acquired.mip_chain(), asked, &mut read) }?;
-            let faces = drawn[level].as_chunks::<4>().0.chunks(width * width);
-            assert_eq!(
-                stream.clone_dtoh(&read)?,
-                Vec::from_iter(faces.map(|face| face[face.len() / 2])),
-                "{asked}"
-            );
-        }
-        // SAFETY: each thread writes its own face.
-        unsafe { gpu.kernels.number_faces(stream, six_threads, &mut acquired) }?;
-        acquired.release()?;
-        assert_eq!(Vec::from_iter(gl.read(&texture, 0).into_iter().step_by(4 * 15 * 15)), [0, 1, 2, 3, 4, 5]);
+        let gl = OpenGl::open();
+        let resource = gl.register(gpu, &gl.texture(TEXTURE_CUBE_MAP, 1, [8, 8, 6]), 0)?;
+        assert_says(take::<Cube, Sampled>(gpu, resource, 1), "share the faces as a 2D array");
+        assert_says(take::<D2, Sampled>(gpu, resource, 1), "shape");
         Ok(())
     })
 }

@@ -99,6 +99,8 @@ fn a_refused_texture_stays_registered_and_unmapped() {
         assert_eq!(property(take::<f32, D2, Sampled>(rig, texture, order).err()), "texel type");
         assert_eq!(property(take::<i32, D3, Sampled>(rig, texture, order).err()), "shape");
         assert_eq!(property(take::<i32, D2, LoadStore>(rig, texture, order).err()), "usage");
+        let cube = take::<i32, Cube, Sampled>(rig, texture, order);
+        assert_eq!(cube.err(), Some(SharingError::RegisteredCube.into()));
         let (call, code) =
             ("cuGraphicsResourceGetMappedMipmappedArray", CUresult::CUDA_ERROR_NOT_MAPPED_AS_ARRAY);
         let buffer = failing(call, code, || take::<i32, D2, Sampled>(rig, texture, order));
