@@ -1,13 +1,13 @@
 //! Runs kernels that are written in Rust, on the GPU or the CPU. Such a kernel is a function for one element.
 
 mod cpu;
-mod device_outputs;
+pub(crate) mod device_outputs;
 mod extent;
 mod frames;
 mod grid;
-mod host_outputs;
+pub(crate) mod host_outputs;
 mod launch;
-mod slices;
+pub(crate) mod slices;
 mod twin;
 
 pub use self::device_outputs::DeviceOutput;

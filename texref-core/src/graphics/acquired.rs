@@ -10,7 +10,9 @@ use texref_types::rules::{Averaged, MadeForSurface, ReadFor};
 use texref_types::{Sampled, Srgb, Texel};
 
 use crate::copy::run::Side;
+use crate::element::device_outputs::{DeviceElements, DeviceOutput};
 use crate::error::Result;
+use crate::kernel::launch::Launch;
 use crate::memory::allocation::Allocation;
 use crate::memory::outside_work;
 use crate::memory::part::Part;
@@ -175,6 +177,16 @@ impl<T, S, U> CopySource<T> for Acquired<'_, T, S, U> {
 impl<T, S, U> CopyTarget<T> for Acquired<'_, T, S, U> {
     fn side_mut(&mut self) -> Result<Side<'_>> {
         (**self).side_mut()
+    }
+}
+
+impl<T, Stored, S, U, const N: usize> DeviceOutput<T, N> for Acquired<'_, Stored, S, U>
+where
+    MipLevel<Stored, S, U>: DeviceOutput<T, N>,
+{
+    #[inline]
+    fn elements<'a>(&'a mut self, launch: &mut Launch<'a>) -> Result<DeviceElements<'a, N>> {
+        (**self).elements(launch)
     }
 }
 
