@@ -34,6 +34,7 @@
 //! | set up step by step | [`TextureBuilder`], [`SurfaceBuilder`] |
 //! | write kernels in Rust, for the GPU and the CPU | [`kernel`](mod@kernel) |
 //! | launch kernels in CUDA C++ | [`kernels!`], [`launch::covering`] for the grid, and [`headers`] for your own build |
+//! | resize or warp, with no kernel | [`resample`] |
 //! | store texels | [`CudaArray`], [`CudaMipmappedArray`], [`CudaPitched`]; for cudarc's slices, [`storage`] |
 //! | copy | [`Texels`], [`Strided`], [`Transfer`] |
 //! | sample on the CPU | [`HostTexture`] |
@@ -74,6 +75,8 @@ mod macros;
 
 #[cfg(not(target_arch = "nvptx64"))]
 pub mod graphics;
+#[cfg(not(target_arch = "nvptx64"))]
+pub mod resample;
 #[cfg(not(target_arch = "nvptx64"))]
 pub mod storage;
 pub mod video;
@@ -133,6 +136,8 @@ pub mod prelude {
         pub use crate::cudarc::driver::{
             CudaContext, CudaFunction, CudaSlice, CudaStream, LaunchConfig, PushKernelArg as _,
         };
+        #[doc(no_inline)]
+        pub use crate::resample::Resample as _;
         #[doc(no_inline)]
         pub use crate::storage::{DeviceSliceExt as _, DeviceSliceMutExt as _};
         #[doc(no_inline)]

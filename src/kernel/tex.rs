@@ -7,10 +7,12 @@ use core::marker::PhantomData;
 pub(super) use texref_core::element::expansion::Unit;
 use texref_types::bytemuck::Pod;
 use texref_types::device::TexelIndex;
-use texref_types::filters::{self, Lattice, Taps};
+use texref_types::filters::{Lattice, WithGradient};
 #[cfg(texref_gpu)]
 pub(super) use texref_types::gpu::Unit;
+use texref_types::lanes::{Coordinates, Values, result_words};
 use texref_types::rules::*;
+use texref_types::taps::{CATMULL_ROM, PAIRED_SPLINE, Profile, SPLINE, TENT};
 use texref_types::*;
 
 type Levels<D> = <<D as DeclaredTexture>::Mipmaps as MipmapFilter>::Levels;
@@ -77,15 +79,42 @@ impl<'a, D: DeclaredTexture, S> Tex<'a, D, S> {
         }
     }
 
+    /// An object may have `Point` where its declaration has `Linear`.
     #[inline(always)]
-    fn filter<const N: usize>(&self, taps: impl Taps<N>, coords: &[f32], layer: u32) -> DeclaredValue<D> {
-        value(self.lattice().filter(
-            taps,
-            padded(coords),
-            #[inline(always)]
-            |coords| self.unit.sample(coords, layer),
-        ))
+    fn blends(&self) -> bool {
+        matches!(Self::SIGNATURE.filter, FilterMode::Linear) && self.unit.blends()
     }
+
+    #[inline(always)]
+    fn sampler(&self, layer: u32) -> impl Fn(&Coordinates<1>) -> Values<1> {
+        #[inline(always)]
+        move |&[[x], [y], [z]]| bytemuck::must_cast(self.unit.sample([x, y, z], layer))
+    }
+
+    #[inline(always)]
+    fn filter<const N: usize>(&self, profile: Profile<N>, coords: &[f32], layer: u32) -> DeclaredValue<D> {
+        value(result_words(self.lattice().filter(profile, &lone(coords), &self.sampler(layer))))
+    }
+
+    #[inline(always)]
+    fn filter_with_gradient<const N: usize, const AXES: usize>(
+        &self,
+        profile: Profile<N>,
+        coords: &[f32; AXES],
+        layer: u32,
+    ) -> (DeclaredValue<D>, [DeclaredValue<D>; AXES]) {
+        with_gradient(self.lattice().filter_with_gradient(profile, &lone(coords), &self.sampler(layer)))
+    }
+}
+
+#[inline(always)]
+fn with_gradient<V: Pod, const N: usize>((sample, gradient): WithGradient<1>) -> (V, [V; N]) {
+    (value(result_words(sample)), core::array::from_fn(|axis| value(result_words(gradient[axis]))))
+}
+
+#[inline(always)]
+fn lone(coords: &[f32]) -> Coordinates<1> {
+    bytemuck::must_cast(padded(coords))
 }
 
 /// The value at the start of `words`.
@@ -172,7 +201,7 @@ macro_rules! methods {
                 D::Shape: HasCoords + HasNoFaces,
                 DeclaredValue<D>: ReadsFloats,
             {
-                self.filter(filters::tent, &coords, layer!($($layer)?))
+                self.filter(TENT, &coords, layer!($($layer)?))
             }
 
             /// The cubic B-spline, which smooths. It makes 2 fetches an axis under `Linear`, and 4 under `Point`.
@@ -182,10 +211,10 @@ macro_rules! methods {
                 D::Shape: HasCoords + HasNoFaces,
                 DeclaredValue<D>: ReadsFloats,
             {
-                if matches!(Self::SIGNATURE.filter, FilterMode::Linear) && self.unit.blends() {
-                    self.filter(filters::paired_spline, &coords, layer!($($layer)?))
+                if self.blends() {
+                    self.filter(PAIRED_SPLINE, &coords, layer!($($layer)?))
                 } else {
-                    self.filter(filters::spline, &coords, layer!($($layer)?))
+                    self.filter(SPLINE, &coords, layer!($($layer)?))
                 }
             }
 
@@ -197,7 +226,59 @@ macro_rules! methods {
                 D::Shape: HasCoords + HasNoFaces,
                 DeclaredValue<D>: ReadsFloats,
             {
-                self.filter(filters::catmull_rom, &coords, layer!($($layer)?))
+                self.filter(CATMULL_ROM, &coords, layer!($($layer)?))
+            }
+
+            /// The linear sample, and its change for each unit of each coordinate. Under `Linear` it takes one more fetch
+            /// an axis, and has the hardware's 8-bit weights. Under `Point` it is `sample_exact_with_gradient`.
+            #[inline(always)]
+            pub fn sample_with_gradient(
+                &self,
+                coords: [f32; $axes],
+                $($layer: impl TexelIndex,)?
+            ) -> (DeclaredValue<D>, [DeclaredValue<D>; $axes])
+            where
+                D::Shape: HasCoords + HasNoFaces,
+                DeclaredValue<D>: ReadsFloats,
+            {
+                if self.blends() {
+                    let samples = self.lattice().sample_with_gradient(&lone(&coords), &self.sampler(layer!($($layer)?)));
+                    with_gradient(samples)
+                } else {
+                    self.filter_with_gradient(TENT, &coords, layer!($($layer)?))
+                }
+            }
+
+            /// `sample_exact`, and its change for each unit of each coordinate.
+            #[inline(always)]
+            pub fn sample_exact_with_gradient(
+                &self,
+                coords: [f32; $axes],
+                $($layer: impl TexelIndex,)?
+            ) -> (DeclaredValue<D>, [DeclaredValue<D>; $axes])
+            where
+                D::Shape: HasCoords + HasNoFaces,
+                DeclaredValue<D>: ReadsFloats,
+            {
+                self.filter_with_gradient(TENT, &coords, layer!($($layer)?))
+            }
+
+            /// `sample_cubic`, and its change for each unit of each coordinate.
+            #[inline(always)]
+            pub fn sample_cubic_with_gradient(
+                &self,
+                coords: [f32; $axes],
+                $($layer: impl TexelIndex,)?
+            ) -> (DeclaredValue<D>, [DeclaredValue<D>; $axes])
+            where
+                D::Shape: HasCoords + HasNoFaces,
+                DeclaredValue<D>: ReadsFloats,
+            {
+                if self.blends() {
+                    self.filter_with_gradient(PAIRED_SPLINE, &coords, layer!($($layer)?))
+                } else {
+                    self.filter_with_gradient(SPLINE, &coords, layer!($($layer)?))
+                }
             }
         }
     )*};

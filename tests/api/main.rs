@@ -12,6 +12,7 @@ mod kernels;
 mod mip_chains;
 mod packed;
 mod references;
+mod resample;
 mod rust_kernels;
 mod sampler;
 mod storage;

@@ -106,8 +106,8 @@ pub enum Error {
     MutableStatic { name: String },
 
     /// Committed PTX was not built from the crate as it is.
-    #[error("{file:?} is stale: {reason}; write it again with `TEXREF_WRITE_PTX=1 cargo check`")]
-    Stale { file: PathBuf, reason: String },
+    #[error("{file:?} is stale: {reason}; write it again with `TEXREF_WRITE_PTX={package} cargo check`")]
+    Stale { file: PathBuf, reason: String, package: String },
 
     /// Cargo's variables are missing.
     #[error("`{variable}` is not set; call `compile` from a build script")]

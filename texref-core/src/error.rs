@@ -5,6 +5,7 @@ pub(crate) mod element;
 pub(crate) mod file;
 pub(crate) mod foreign;
 pub(crate) mod frame;
+pub(crate) mod resample;
 pub(crate) mod sharing;
 
 use std::fmt;
@@ -299,6 +300,10 @@ pub enum Error {
     #[error("{0}")]
     Kernel(element::KernelError),
 
+    /// A resampling was refused.
+    #[error("{0}")]
+    Resample(resample::ResampleError),
+
     /// A name cannot be passed to the driver or written into source.
     #[error("{name:?} is not a valid name; use letters, digits and `_`, and do not start with a digit")]
     InvalidName { name: String },
@@ -521,6 +526,7 @@ wraps! {
     File(file::FileError);
     Foreign(foreign::ForeignError);
     Frame(frame::FrameError);
+    Resample(resample::ResampleError);
     Sharing(sharing::SharingError);
     Kernel(element::KernelError);
 }

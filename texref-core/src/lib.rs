@@ -33,9 +33,11 @@ mod typed;
 
 mod kernel;
 
+pub mod video;
+
 pub mod element;
 
-pub mod video;
+pub mod resample;
 
 pub mod graphics;
 

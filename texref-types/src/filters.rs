@@ -1,74 +1,16 @@
-//! Filters made of several fetches, for the twin and for kernels in Rust. Each rounds operation for operation as
-//! `texref.cuh` does.
+//! Filters made of several fetches, for the twin, kernels in Rust and resampling. Each rounds operation for operation
+//! as `texref.cuh` does.
+//!
+//! They work on `L` samples side by side, which a CPU turns into vector instructions. A kernel has one.
 
 #![allow(clippy::needless_range_loop, reason = "plain loops are sure to be inlined and unrolled")]
 
-use crate::math::{floor, mul_add};
+use crate::lanes::{Coordinates, Values, lanes};
+use crate::math::{floor, mul_add, round_ties_even};
+use crate::taps::{Profile, Tap};
 
-/// A tap along one axis: its position in texels, and its weight.
-pub type Tap = (f32, f32);
-
-/// A filter along one axis: its taps, from the last texel centre at or before the sample, and the distance from that.
-pub trait Taps<const N: usize>: Fn(f32, f32) -> [Tap; N] + Copy {}
-impl<const N: usize, F: Fn(f32, f32) -> [Tap; N] + Copy> Taps<N> for F {}
-
-/// `a t^3 + b t^2 + c t + d`.
-#[inline(always)]
-fn cubic(t: f32, [a, b, c, d]: [f32; 4]) -> f32 {
-    mul_add(mul_add(mul_add(a, t, b), t, c), t, d)
-}
-
-/// The four texel centres around a sample, each weighted by its cubic.
-#[inline(always)]
-fn cubics(centre: f32, t: f32, [a, b, c, d]: [[f32; 4]; 4]) -> [Tap; 4] {
-    [
-        (centre - 1.0, cubic(t, a)),
-        (centre, cubic(t, b)),
-        (centre + 1.0, cubic(t, c)),
-        (centre + 2.0, cubic(t, d)),
-    ]
-}
-
-/// Linear interpolation.
-#[inline(always)]
-pub fn tent(centre: f32, t: f32) -> [Tap; 2] {
-    [(centre, 1.0 - t), (centre + 1.0, t)]
-}
-
-/// The Catmull-Rom spline.
-#[inline(always)]
-pub fn catmull_rom(centre: f32, t: f32) -> [Tap; 4] {
-    cubics(
-        centre,
-        t,
-        [[-0.5, 1.0, -0.5, 0.0], [1.5, -2.5, 0.0, 1.0], [-1.5, 2.0, 0.5, 0.0], [0.5, -0.5, 0.0, 0.0]],
-    )
-}
-
-/// The cubic B-spline.
-#[inline(always)]
-pub fn spline(centre: f32, t: f32) -> [Tap; 4] {
-    const SIXTH: f32 = 1.0 / 6.0;
-    let weights = [
-        [-SIXTH, 0.5, -0.5, SIXTH],
-        [0.5, -1.0, 0.0, 2.0 / 3.0],
-        [-0.5, 0.5, 0.5, SIXTH],
-        [SIXTH, 0.0, 0.0, 0.0],
-    ];
-    cubics(centre, t, weights)
-}
-
-/// The same over a `Linear` texture. Its weights are positive, so one fetch between two texels stands for both.
-#[inline(always)]
-pub fn paired_spline(centre: f32, t: f32) -> [Tap; 2] {
-    let [a, b, c, d] = spline(centre, t);
-    [pair(a, b), pair(c, d)]
-}
-
-#[inline(always)]
-fn pair((position, first): Tap, (_, second): Tap) -> Tap {
-    (position + second / (first + second), first + second)
-}
+/// A value, and its change along x, y and z for each unit of the coordinates.
+pub type WithGradient<const L: usize> = (Values<L>, [Values<L>; 3]);
 
 /// How a texture's coordinates lie on its texels.
 #[derive(Clone, Copy, Debug)]
@@ -108,70 +50,161 @@ impl Lattice {
         coords
     }
 
-    /// The weighted sum of `sample` around `coords`, as bits. Each axis sums its taps from first to last, x innermost.
+    /// The weighted sum of `sample` around `coords`.
     #[inline(always)]
-    pub fn filter<const N: usize>(
+    pub fn filter<const N: usize, const L: usize>(
         self,
-        taps: impl Taps<N>,
-        coords: [f32; 3],
-        sample: impl Fn([f32; 3]) -> [u32; 4],
-    ) -> [u32; 4] {
-        let [along_x, along_y, along_z] =
-            [self.taps(0, taps, coords), self.taps(1, taps, coords), self.taps(2, taps, coords)];
-        let sum = self.sum(
+        profile: Profile<N>,
+        coords: &Coordinates<L>,
+        sample: &impl Fn(&Coordinates<L>) -> Values<L>,
+    ) -> Values<L> {
+        self.sum(profile, None, coords, sample)
+    }
+
+    /// That sum, and its derivatives. They share fetches, which a GPU's compiler makes once.
+    #[inline(always)]
+    pub fn filter_with_gradient<const N: usize, const L: usize>(
+        self,
+        profile: Profile<N>,
+        coords: &Coordinates<L>,
+        sample: &impl Fn(&Coordinates<L>) -> Values<L>,
+    ) -> WithGradient<L> {
+        let gradient = self.gradient(
+            #[inline(always)]
+            |axis| self.sum(profile, Some(axis), coords, sample),
+        );
+        (self.sum(profile, None, coords, sample), gradient)
+    }
+
+    /// The hardware's linear sample, and its slope towards the farther texel along each axis: one more fetch for each.
+    #[inline(always)]
+    pub fn sample_with_gradient<const L: usize>(
+        self,
+        coords: &Coordinates<L>,
+        sample: &impl Fn(&Coordinates<L>) -> Values<L>,
+    ) -> WithGradient<L> {
+        let value = sample(coords);
+        let gradient = self.gradient(
+            #[inline(always)]
+            |axis| {
+                let (mut moved, mut reciprocals) = (*coords, [0.0; L]);
+                for l in 0..L {
+                    let (centre, t) = self.cell(axis, coords[axis][l]);
+                    let far = if t < 0.5 { 1.0 } else { 0.0 };
+                    moved[axis][l] = self.coordinate(axis, centre + far);
+                    // The first sample was taken at the nearest 256th of a texel.
+                    reciprocals[l] = (far - round_ties_even(t * 256.0) / 256.0).recip();
+                }
+                let far = sample(&moved);
+                each_channel(
+                    #[inline(always)]
+                    |channel, l| (far[channel][l] - value[channel][l]) * reciprocals[l],
+                )
+            },
+        );
+        (value, gradient)
+    }
+
+    /// From a slope for each texel, along each blended axis.
+    #[inline(always)]
+    fn gradient<const L: usize>(self, slope: impl Fn(usize) -> Values<L>) -> [Values<L>; 3] {
+        macro_rules! along {
+            ($axis:literal) => {
+                if $axis < self.rank {
+                    let slope = slope($axis);
+                    each_channel(|channel, l| slope[channel][l] * self.texels_per_unit($axis))
+                } else {
+                    [[0.0; L]; 4]
+                }
+            };
+        }
+        [along!(0), along!(1), along!(2)]
+    }
+
+    /// The last texel centre at or before a coordinate, and the distance from it, both in texels.
+    #[inline(always)]
+    fn cell(self, axis: usize, coordinate: f32) -> (f32, f32) {
+        let shifted = coordinate * self.texels_per_unit(axis) - 0.5;
+        let index = floor(shifted);
+        (index + 0.5, shifted - index)
+    }
+
+    /// Each axis sums its taps from first to last, x innermost. Along `derived`, they are those of the derivative.
+    #[inline(always)]
+    fn sum<const N: usize, const L: usize>(
+        self,
+        profile: Profile<N>,
+        derived: Option<usize>,
+        coords: &Coordinates<L>,
+        sample: &impl Fn(&Coordinates<L>) -> Values<L>,
+    ) -> Values<L> {
+        let along_x = self.taps(0, profile, derived, coords);
+        let along_y = self.taps(1, profile, derived, coords);
+        let along_z = self.taps(2, profile, derived, coords);
+        self.sum_along(
             2,
-            along_z,
+            &along_z,
             #[inline(always)]
             |z| {
-                self.sum(
+                self.sum_along(
                     1,
-                    along_y,
+                    &along_y,
                     #[inline(always)]
                     |y| {
-                        self.sum(
+                        self.sum_along(
                             0,
-                            along_x,
+                            &along_x,
                             #[inline(always)]
-                            |x| bytemuck::must_cast(sample([x, y, z])),
+                            |x| sample(&[*x, *y, *z]),
                         )
                     },
                 )
             },
-        );
-        [bits(sum[0]), bits(sum[1]), bits(sum[2]), bits(sum[3])]
+        )
     }
 
-    /// The taps along an axis, with their positions as coordinates.
+    /// For each tap along an axis, its coordinates and its weights.
     #[inline(always)]
-    fn taps<const N: usize>(self, axis: usize, taps: impl Taps<N>, coords: [f32; 3]) -> [Tap; N] {
-        let shifted = coords[axis] * self.texels_per_unit(axis) - 0.5;
-        let index = floor(shifted);
-        let mut taps = taps(index + 0.5, shifted - index);
-        for tap in 0..N {
-            taps[tap].0 = self.coordinate(axis, taps[tap].0);
+    fn taps<const N: usize, const L: usize>(
+        self,
+        axis: usize,
+        profile: Profile<N>,
+        derived: Option<usize>,
+        coords: &Coordinates<L>,
+    ) -> [[[f32; L]; 2]; N] {
+        let mut all = [[[0.0; L]; 2]; N];
+        for l in 0..if axis < self.rank { L } else { 0 } {
+            let (centre, t) = self.cell(axis, coords[axis][l]);
+            let taps: [Tap; N] = profile.taps(derived == Some(axis), centre, t);
+            for tap in 0..N {
+                (all[tap][0][l], all[tap][1][l]) = (self.coordinate(axis, taps[tap].0), taps[tap].1);
+            }
         }
-        taps
+        all
     }
 
     #[inline(always)]
-    fn sum<const N: usize>(self, axis: usize, taps: [Tap; N], value: impl Fn(f32) -> [f32; 4]) -> [f32; 4] {
-        let mut sum = [0.0; 4];
-        for tap in 0..N {
-            let ((coordinate, weight), is_blended) = (taps[tap], axis < self.rank);
-            let value = value(if is_blended { coordinate } else { 0.0 });
-            if !is_blended {
+    fn sum_along<const N: usize, const L: usize>(
+        self,
+        axis: usize,
+        taps: &[[[f32; L]; 2]; N],
+        value: impl Fn(&[f32; L]) -> Values<L>,
+    ) -> Values<L> {
+        let mut sum = [[0.0; L]; 4];
+        for [coordinates, weights] in taps {
+            let value = value(coordinates);
+            if axis >= self.rank {
                 return value;
             }
             for channel in 0..4 {
-                sum[channel] = mul_add(weight, value[channel], sum[channel]);
+                sum[channel] = lanes(|l| mul_add(weights[l], value[channel][l], sum[channel][l]));
             }
         }
         sum
     }
 }
 
-/// Arithmetic on a GPU has one NaN.
 #[inline(always)]
-fn bits(sum: f32) -> u32 {
-    if cfg!(not(texref_gpu)) && sum.is_nan() { 0x7fff_ffff } else { sum.to_bits() }
+fn each_channel<const L: usize>(value: impl Fn(usize, usize) -> f32) -> Values<L> {
+    [lanes(|l| value(0, l)), lanes(|l| value(1, l)), lanes(|l| value(2, l)), lanes(|l| value(3, l))]
 }

@@ -23,6 +23,8 @@ mod format;
 #[cfg(texref_gpu)]
 pub mod gpu;
 mod handle;
+#[doc(hidden)]
+pub mod lanes;
 #[cfg(any(texref_gpu, not(target_arch = "nvptx64")))]
 pub mod math;
 mod options;
@@ -30,6 +32,9 @@ mod packed;
 pub mod rules;
 mod sampler;
 mod sealed;
+#[cfg(any(texref_gpu, not(target_arch = "nvptx64")))]
+#[doc(hidden)]
+pub mod taps;
 pub mod video;
 mod vocabulary;
 

@@ -4,8 +4,7 @@ mod scratch;
 
 use self::scratch::Scratch;
 
-const PREAMBLE: &str =
-    "use texref_core::{*, __private::*, element::*, rules::*};\npub struct Mine(String);\nfn main() {}\n";
+const PREAMBLE: &str = "use texref_core::{*, __private::*, element::*, resample::{rules::*, *}, rules::*};\npub struct Mine(String);\nfn main() {}\n";
 const KIND: &str = "const KIND: Kind = shared_kind::<[u8]>();";
 const SETTING: &str =
     "fn setting<'a>(&'a self, _: &mut Launch<'a>, _: usize) -> Result<Setting<'a>> { todo!() }";
@@ -58,6 +57,23 @@ fn no_other_crate_can_implement_them() {
             ),
             ("KernelValue", "", "DeviceRepr"),
             ("SameObject<u8>", "", "missing: `CLOSED`"),
+            ("TargetFor<f32>", "const CHANNELS: Closed<()> = todo!();", "`Closed`"),
+            ("MapOf<u8>", "", "missing: `CLOSED`"),
+            ("ResampledShape", "type Point = [usize; 2];", "missing: `CLOSED`"),
+            ("OneChannel", "", "missing: `CLOSED`"),
+            ("SuitsFilter<u8>", "", "only texref's own types"),
+            ("DeviceMap<u8>", "fn prepare(&self, _: &mut Launch<'_>) {}", "`Launch`"),
+            ("HostMap<u8>", "fn prepare(&self) -> (Geometry, HostData<'_>) { todo!() }", "`Geometry`"),
+            (
+                "DeviceSource<u8>",
+                "type Holds = Samples; fn sources(&self) -> Sources<()> { todo!() }",
+                "`Sources`",
+            ),
+            (
+                "HostSource<u8>",
+                "type Holds = Samples; fn sources(&self) -> Sources<()> { todo!() }",
+                "`Sources`",
+            ),
         ]
         .map(|(name, body, words)| (name.to_owned(), body, words)),
     );

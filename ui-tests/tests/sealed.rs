@@ -12,8 +12,8 @@ const CRATES: [(&str, &str); 2] = [
     ("texref-types", "texref_types::{device::*, filters::*, rules::*, *}"),
     ("texref-core", "texref_core::{rules::*, *}"),
 ];
-/// `closed.rs` tries the traits of kernels' parameters and arguments.
-const SKIPPED: [&str; 2] = ["src/kernel", "src/element"];
+/// `closed.rs` tries the traits of kernels' parameters and arguments, and of resampling.
+const SKIPPED: [&str; 3] = ["src/kernel", "src/element", "src/resample"];
 /// `Plain` asks only for supertraits that are `unsafe` to implement. The macros implement the other two, which hold
 /// nothing but choices that the rules check.
 const OPEN: [&str; 3] = ["Plain", "DeclaredTexture", "DeclaredSurface"];

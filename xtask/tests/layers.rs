@@ -10,9 +10,9 @@ use std::path::Path;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// Each may import only those before it.
-const CORE_LAYERS: [&str; 17] = [
+const CORE_LAYERS: [&str; 18] = [
     "sealed", "error", "plan", "twin", "files", "sys", "sync", "memory", "copy", "view", "typed", "kernel",
-    "video", "element", "graphics", "interop", "caches",
+    "video", "element", "resample", "graphics", "interop", "caches",
 ];
 
 type Module = Vec<String>;

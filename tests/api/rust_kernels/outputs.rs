@@ -71,14 +71,14 @@ fn an_empty_output_is_no_work_and_a_long_one_has_a_limit() {
 }
 
 /// Updates an array, and the second level of a chain whose other levels must stay as they are.
-fn arrays<T: Texel, S: ArrayShape, const N: usize>(
+fn arrays<T, S: ArrayShape, const N: usize>(
     stream: &Arc<CudaStream>,
     (extent, larger, positions): (S::Extent, S::Extent, [usize; N]),
     array: impl Fn(&mut CudaArray<T, S, LoadStore>) -> Result<()>,
     level: impl Fn(&mut texref::storage::MipLevel<T, S, LoadStore>) -> Result<()>,
 ) -> Result<()>
 where
-    T: texref::rules::StoredAs<S, LoadStore>,
+    T: Texel + texref::rules::StoredAs<S, LoadStore>,
     LoadStore: texref::rules::UsageFor<S>,
 {
     let (before, after) = before_and_after::<T, N>(positions);

@@ -52,6 +52,14 @@ macro_rules! answers {
         bytes($t.sample_cubic(first($q.coords) $(, $layer)?)),
         bytes($t.sample_catmull_rom(first($q.coords) $(, $layer)?)),
     ]};
+    (@gradients $t:ident, $q:ident $(, $layer:expr)?) => {{
+        let all = [
+            $t.sample_with_gradient(first($q.coords) $(, $layer)?),
+            $t.sample_exact_with_gradient(first($q.coords) $(, $layer)?),
+            $t.sample_cubic_with_gradient(first($q.coords) $(, $layer)?),
+        ];
+        all.map(|(value, gradient)| bytes(gradient) << 32 | bytes(value))
+    }};
     (@levels $t:ident, $q:ident $(, $layer:expr)?) => {[
         bytes($t.sample(first($q.coords) $(, $layer)?)),
         bytes($t.sample_level(first($q.coords) $(, $layer)?, $q.level)),
@@ -76,6 +84,9 @@ macro_rules! with_probes {
             filters_3d filters Volume<i16, D3> { address_mode: UnnormalizedBorder, border_color: 0.25, filter_mode: Linear, read_mode: NormalizedFloat };
             filters_1d_layered filters Rows<f16, D1Layered> { coords: Normalized, address_mode: Mirror } layer;
             filters_2d_layered filters Images<f32, D2Layered> { filter_mode: Linear } layer;
+
+            gradients_1d_layered gradients PointRows<f32, D1Layered> {} layer;
+            gradients_2d gradients Heights<u16, D2> { coords: Normalized, filter_mode: Linear, read_mode: NormalizedFloat };
 
             fetch_1d fetch IntegerRow<[i8; 4], D1> { coords: Normalized, address_mode: Wrap };
             fetch_2d fetch IntegerImage<[u16; 2], D2> { address_mode: UnnormalizedBorder, border_color: [7, 9] };

@@ -38,7 +38,7 @@ fn errors(log: &str) -> usize {
 #[ignore = "needs the toolkits"]
 fn ptxas_takes_the_committed_ptx() {
     let files = std::process::Command::new("git")
-        .args(["ls-files", "*/kernels.ptx"])
+        .args(["ls-files", "*/kernels.ptx", "*/builtin/resample/*.ptx"])
         .current_dir(repository())
         .output();
     let files = String::from_utf8(files.unwrap().stdout).unwrap();
@@ -140,8 +140,9 @@ fn committed_ptx_needs_no_gpu_toolchain_and_is_never_stale_in_silence() {
     let (user, _turn) = user("bootstrap().committed(\"my kernels.ptx\")", &format!("{PLAIN} mod part;"));
     let check = |more: &[&str]| run(user.cargo("check").args(more).env("TEXREF_SYSROOT", "nowhere"));
     user.write("src/part.rs", part);
-    assert_says(check(&[]).unwrap_err(), &["is stale: it cannot be read", "TEXREF_WRITE_PTX=1"]);
-    run(user.cargo("check").env("TEXREF_WRITE_PTX", "1")).unwrap();
+    assert_says(check(&[]).unwrap_err(), &["is stale: it cannot be read", "TEXREF_WRITE_PTX=effects"]);
+    assert_says(run(user.cargo("check").env("TEXREF_WRITE_PTX", "another")).unwrap_err(), &["is stale"]);
+    run(user.cargo("check").env("TEXREF_WRITE_PTX", "effects")).unwrap();
     check(&[]).unwrap();
 
     // None of these is a change to the kernels.
@@ -157,6 +158,24 @@ fn committed_ptx_needs_no_gpu_toolchain_and_is_never_stale_in_silence() {
     assert_says(check(&["--features=wide"]).unwrap_err(), &["was built for data of 4 bytes"]);
     user.write("src/part.rs", part.replace("1.0", "2.0"));
     assert_says(check(&[]).unwrap_err(), &["\"my kernels.ptx\" is stale: src/part.rs has changed"]);
+}
+
+#[test]
+#[ignore = "needs the GPU target"]
+fn generated_code_and_code_outside_the_package_make_committed_ptx_stale() {
+    let kernels = r#"include!(concat!(env!("OUT_DIR"), "/gain.rs")); #[path = "../../outside.rs"] mod outside;
+        #[texref::kernel] pub fn one(_: u32, out: &mut f32) { *out = GAIN + outside::BIAS; }"#;
+    let (user, _turn) = user("bootstrap().committed(\"kernels.ptx\")", kernels);
+    let generate =
+        r#"{ std::fs::write(std::env::var("OUT_DIR").unwrap() + "/gain.rs", "const GAIN: f32 = 1.0;")?;"#;
+    user.write("build.rs", user.read("build.rs").replacen('{', generate, 1));
+    user.write("../outside.rs", "pub const BIAS: f32 = 1.0;");
+    for file in ["build.rs", "../outside.rs"] {
+        run(user.cargo("check").env("TEXREF_WRITE_PTX", "effects")).unwrap();
+        run(&mut user.cargo("check")).unwrap();
+        user.write(file, user.read(file).replace("1.0", "2.0"));
+        assert_says(run(&mut user.cargo("check")).unwrap_err(), &[&format!("{file} has changed")]);
+    }
 }
 
 #[test]

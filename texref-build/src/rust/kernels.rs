@@ -24,7 +24,7 @@ use crate::error::{Error, Result};
 ///
 /// | Variable | Effect |
 /// |---|---|
-/// | `TEXREF_WRITE_PTX` | If set, [committed](Self::committed) PTX is built again and written. |
+/// | `TEXREF_WRITE_PTX` | The package whose [committed](Self::committed) PTX is to be built again and written |
 /// | `TEXREF_SYSROOT` | A folder with the target's `core`, in place of the one that rustup installs |
 #[derive(Clone, Debug)]
 #[must_use = "it does nothing until `compile`"]
@@ -64,11 +64,16 @@ impl RustKernels {
         }
         let (root, out) = (cargo::folder("CARGO_MANIFEST_DIR")?, cargo::folder("OUT_DIR")?);
         let built = out.join("kernels.ptx");
+        // The scripts of its dependencies see the variable too, and must leave their own files alone.
+        let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
         let (file, library) = match &self.committed {
-            Some(name) if cargo::watched_variable("TEXREF_WRITE_PTX").is_none() => {
-                (root.join(name), check_committed(&root, name)?.library)
+            Some(name)
+                if cargo::watched_variable("TEXREF_WRITE_PTX").is_none_or(|named| named != *package) =>
+            {
+                (root.join(name), check_committed(&root, name, &package)?.library)
             }
             committed => {
+                committed.iter().try_for_each(|name| cargo::watch(&root.join(name)))?;
                 let (header, code) = self.build(&root, &out)?;
                 let file = committed.as_ref().filter(|_| header.failure.is_empty());
                 let (file, ptx) = (file.map_or(built, |name| root.join(name)), format!("{header}{code}"));
@@ -104,8 +109,8 @@ impl RustKernels {
     }
 }
 
-fn check_committed(root: &Path, name: &Path) -> Result<Header> {
-    let stale = |reason: String| Error::Stale { file: name.into(), reason };
+fn check_committed(root: &Path, name: &Path, package: &str) -> Result<Header> {
+    let stale = |reason: String| Error::Stale { file: name.into(), reason, package: package.into() };
     cargo::watch(&root.join(name))?;
     let header =
         Header::read(&root.join(name)).map_err(|reason| stale(format!("it cannot be read ({reason})")))?;

@@ -23,17 +23,24 @@ pub fn manifests(root: &Path) -> impl Iterator<Item = PathBuf> {
 /// The hash and the path of each of those files that is published with the crate, as it is. Cargo rewrites the
 /// manifest, and leaves out the packages inside.
 pub fn own(root: &Path, out: &Path, files: &[PathBuf]) -> Result<Vec<(u64, String)>> {
+    // A `#[path]` that leaves the package keeps the root before its `..`.
     let is_own = |file: &&PathBuf| {
         let package = file.ancestors().skip(1).find(|folder| folder.join("Cargo.toml").is_file());
-        package == Some(root) && !file.starts_with(out) && !file.ends_with("Cargo.toml") && file.is_file()
+        let leaves = file.strip_prefix(root).is_ok_and(|rest| rest.iter().any(|part| part == ".."));
+        (package == Some(root) || leaves)
+            && !file.starts_with(out)
+            && !file.ends_with("Cargo.toml")
+            && file.is_file()
     };
+    // The script stands for the files that it generates.
+    let generates = files.iter().any(|file| file.starts_with(out));
     let entry = |file: &PathBuf| {
         let parts = file.strip_prefix(root).unwrap_or(file).iter().map(|part| part.to_string_lossy());
         let name = Vec::from_iter(parts).join("/");
         Ok((hash(file).map_err(|reason| Error::unreadable(&name, reason))?, name))
     };
     let is_script = |entry: &Result<(u64, String)>| entry.as_ref().is_ok_and(|(_, name)| name == "build.rs");
-    files.iter().filter(is_own).map(entry).filter(|entry| !is_script(entry)).collect()
+    files.iter().filter(is_own).map(entry).filter(|entry| generates || !is_script(entry)).collect()
 }
 
 /// It reads text as rustc does, so that a checkout with other line ends or a byte order mark is not stale.

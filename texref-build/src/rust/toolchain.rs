@@ -100,8 +100,7 @@ impl Toolchain {
         if !output.status.success() {
             let log = String::from_utf8_lossy(&output.stderr);
             if log.contains("LLVM ERROR") {
-                // The code was written out before it failed to become PTX.
-                audit::check_instructions(&fs::read_to_string(ir).unwrap_or_default())?;
+                audit::check_instructions(&abandoned_ir(&folder).unwrap_or_default())?;
                 return Err(Error::NotForGpu { log: first_error(&log), hint: "" });
             }
             return self.explain(log.into());
@@ -173,6 +172,14 @@ impl Toolchain {
         };
         Error::NoToolchain { command: Vec::from_iter(words).join(" "), reason, fix }
     }
+}
+
+/// The LLVM code that has just failed to become PTX. rustc leaves it under a temporary name.
+fn abandoned_ir(folder: &Path) -> Option<String> {
+    let files = fs::read_dir(folder.join(TARGET).join("release/deps")).ok()?.flatten();
+    let code = files.filter(|file| file.path().extension().is_some_and(|extension| extension == "ll"));
+    fs::read_to_string(code.max_by_key(|file| file.metadata().and_then(|data| data.modified()).ok())?.path())
+        .ok()
 }
 
 /// The options of each crate for the GPU. The host's, such as `-Ctarget-cpu=native`, do not apply there.

@@ -3,7 +3,7 @@
 use std::any::type_name;
 use std::marker::PhantomData;
 
-use texref_types::{DeclaredTexture, Descriptor, FilterMode, OptionValues};
+use texref_types::{DeclaredTexture, Descriptor, OptionValues};
 
 use crate::error::Result;
 use crate::error::element::KernelError;
@@ -84,7 +84,7 @@ impl<'a, D: DeclaredTexture> Unit<'a, D> {
 
     #[inline(always)]
     pub fn blends(&self) -> bool {
-        self.unit.descriptor.sampler.filter == FilterMode::Linear
+        self.unit.blends()
     }
 
     #[inline(always)]

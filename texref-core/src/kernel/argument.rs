@@ -48,7 +48,7 @@ impl<'a> Argument<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn texture(
+    pub(crate) fn texture(
         launch: &Launch<'a>,
         source: ErasedStorage<'a>,
         descriptor: &Descriptor,
@@ -59,6 +59,12 @@ impl<'a> Argument<'a> {
         let mut argument = Self::object(attachment, Some(&sampler))?;
         argument.device = Sampling::of(descriptor).mark(argument.device);
         Ok(argument)
+    }
+
+    /// The storage is an array that nothing else borrows.
+    #[inline(always)]
+    pub(crate) fn surface(launch: &Launch<'a>, array: ErasedStorage<'a>) -> Result<Self> {
+        Self::object(Attachment::owned(launch.tracked()?, array, Access::Write)?, None)
     }
 
     #[inline(always)]
@@ -212,7 +218,7 @@ where
 impl<D: Surface, St: Storage + SurfaceStorage<D::Texel, D::Shape> + ?Sized> Output<D> for St {
     #[inline]
     fn argument<'a>(&'a mut self, launch: &mut Launch<'a>, _: usize) -> Result<Argument<'a>> {
-        Argument::object(Attachment::owned(launch.tracked()?, St::source(self), Access::Write)?, None)
+        Argument::surface(launch, St::source(self))
     }
 }
 

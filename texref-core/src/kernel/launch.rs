@@ -2,19 +2,22 @@
 
 use std::cell::Cell;
 use std::ffi::c_void;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use cudarc::driver::{CudaFunction, CudaStream, LaunchConfig};
 use texref_types::DeviceHandle;
 
 use super::variable::{Contents, Place, Variables};
+use crate::copy::builtin::loader;
+use crate::copy::builtin::program::Program;
 use crate::error::{Error, Result};
 use crate::memory::storage_use::{MemoryUse, end_all};
 use crate::plan::linear::Offset;
 use crate::plan::object_cache::InUse;
+use crate::sync::context::Context;
 use crate::sync::stream::Stream;
 use crate::sys::lock::lock;
-use crate::sys::module::{self, Function};
+use crate::sys::module::{self, Function, ResidentFunction};
 use crate::typed::view::surface_ref::SurfaceRef;
 use crate::typed::view::texture_ref::TextureRef;
 
@@ -75,7 +78,8 @@ pub struct Setting<'a> {
 /// A launch whose arguments are being prepared. From its first binding until it is queued, it locks the module's
 /// references. The driver captures their state at the launch, so kernels still overlap.
 pub struct Launch<'a> {
-    function: &'a Function,
+    /// None for texref's own kernels.
+    function: Option<&'a Function>,
     /// It may be capturing, so ordered arguments take [`tracked`](Self::tracked).
     stream: Stream<'a>,
     is_capturing: bool,
@@ -96,7 +100,38 @@ impl<'a> Launch<'a> {
             return Err(Error::ContextMismatch { part: "module" });
         }
         let (stream, is_capturing) = Stream::for_launch(stream)?;
-        Ok(Self { function, stream, is_capturing, slots, globals, locked: None })
+        Ok(Self { function: Some(function), stream, is_capturing, slots, globals, locked: None })
+    }
+
+    /// Starts launches of texref's own kernels, which have no globals.
+    pub(crate) fn built_in(stream: &'a Arc<CudaStream>) -> Result<Self> {
+        static NO_GLOBALS: LazyLock<Globals> = LazyLock::new(Globals::default);
+        let (stream, slots) = (Stream::new(stream)?, &[Slot::Passed(Offset::Ignored)]);
+        Ok(Self { function: None, stream, is_capturing: false, slots, globals: &NO_GLOBALS, locked: None })
+    }
+
+    /// Queues one of texref's own kernels. [`finish`](Self::finish) follows the last.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run).
+    pub(crate) unsafe fn queue_built_in(
+        &self,
+        program: Program,
+        config: LaunchConfig,
+        parameters: &mut [*mut c_void],
+    ) -> Result<()> {
+        let ResidentFunction(function) = loader::load(&Context::of(self.stream.context())?, program)?;
+        // SAFETY: the function lives as long as the stream's context, and the caller vouches for the rest.
+        unsafe { module::launch(function, config, self.stream.cuda(), parameters) }
+    }
+
+    /// Orders later uses of the arguments' memory behind the kernels that were queued.
+    pub(crate) fn finish<'b>(self, arguments: impl IntoIterator<Item = &'b Argument<'a>>) -> Result<()>
+    where
+        'a: 'b,
+    {
+        end_all(self.stream, arguments.into_iter().filter_map(|argument| argument.memory_use.take()))
     }
 
     /// The stream, for an argument that texref orders.
@@ -203,8 +238,9 @@ impl Launch<'_> {
     /// As for [`run`](Self::run).
     #[inline(always)]
     unsafe fn queue(self, config: LaunchConfig, parameters: &mut [*mut c_void]) -> Result<()> {
+        let function = self.function.expect("only a module's launch is run");
         // SAFETY: the function is alive and of the stream's context. The caller vouches for the rest.
-        unsafe { module::launch(self.function.cuda.cu_function(), config, self.stream.cuda(), parameters) }
-            .map_err(|error| self.function.explain(config, error))
+        unsafe { module::launch(function.cuda.cu_function(), config, self.stream.cuda(), parameters) }
+            .map_err(|error| function.explain(config, error))
     }
 }

@@ -12,7 +12,7 @@ use crate::typed::storage::pitched::CudaPitched;
 
 /// Closes a trait that has a constant of it, because no other crate can name this type. `Launch` closes the traits of
 /// arguments in the same way, and so must not be exported either.
-pub struct Closed<T>(T);
+pub struct Closed<T>(pub(crate) T);
 
 /// A type that a kernel's parameter can borrow: a declared texture, a table of one, a slice, or pitched memory.
 #[diagnostic::on_unimplemented(

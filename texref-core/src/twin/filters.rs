@@ -1,10 +1,15 @@
 //! The twin's fetches that are made of plain samples.
 
-use texref_types::filters::{self, Lattice, Taps};
+use texref_types::filters::{Lattice, WithGradient};
+use texref_types::lanes::{Coordinates, Values, result_words};
+use texref_types::taps::{CATMULL_ROM, PAIRED_SPLINE, Profile, SPLINE, TENT};
 use texref_types::{CoordMode, FilterMode, Sampler};
 
 use super::unit::fetches::Query;
 use super::unit::state::TextureUnit;
+
+/// The bytes of a value, and of its change along x, y and z.
+pub(super) type GradientWords = ([u32; 4], [[u32; 4]; 3]);
 
 impl TextureUnit<'_> {
     fn lattice(&self) -> Lattice {
@@ -24,21 +29,57 @@ impl TextureUnit<'_> {
     }
 
     pub(super) fn sample_exact(&self, query: Query) -> [u32; 4] {
-        self.filter(filters::tent, query)
+        self.filter(TENT, query)
     }
 
     pub(super) fn sample_cubic(&self, query: Query) -> [u32; 4] {
-        match self.descriptor.sampler.filter {
-            FilterMode::Point => self.filter(filters::spline, query),
-            FilterMode::Linear => self.filter(filters::paired_spline, query),
-        }
+        if self.blends() { self.filter(PAIRED_SPLINE, query) } else { self.filter(SPLINE, query) }
     }
 
     pub(super) fn sample_catmull_rom(&self, query: Query) -> [u32; 4] {
-        self.filter(filters::catmull_rom, query)
+        self.filter(CATMULL_ROM, query)
     }
 
-    fn filter<const N: usize>(&self, taps: impl Taps<N>, query: Query) -> [u32; 4] {
-        self.lattice().filter(taps, query.coords, |coords| self.sample(Query { coords, ..query }))
+    pub(super) fn sample_with_gradient(&self, query: Query) -> GradientWords {
+        if !self.blends() {
+            return self.sample_exact_with_gradient(query);
+        }
+        words(self.lattice().sample_with_gradient(&bytemuck::cast(query.coords), &self.sampler(query)))
     }
+
+    pub(super) fn sample_exact_with_gradient(&self, query: Query) -> GradientWords {
+        self.filter_with_gradient(TENT, query)
+    }
+
+    pub(super) fn sample_cubic_with_gradient(&self, query: Query) -> GradientWords {
+        if self.blends() {
+            self.filter_with_gradient(PAIRED_SPLINE, query)
+        } else {
+            self.filter_with_gradient(SPLINE, query)
+        }
+    }
+
+    pub(crate) fn blends(&self) -> bool {
+        self.descriptor.sampler.filter == FilterMode::Linear
+    }
+
+    fn sampler(&self, query: Query) -> impl Fn(&Coordinates<1>) -> Values<1> {
+        move |coords| bytemuck::cast(self.sample(Query { coords: bytemuck::cast(*coords), ..query }))
+    }
+
+    fn filter<const N: usize>(&self, profile: Profile<N>, query: Query) -> [u32; 4] {
+        result_words(self.lattice().filter(profile, &bytemuck::cast(query.coords), &self.sampler(query)))
+    }
+
+    fn filter_with_gradient<const N: usize>(&self, profile: Profile<N>, query: Query) -> GradientWords {
+        words(self.lattice().filter_with_gradient(
+            profile,
+            &bytemuck::cast(query.coords),
+            &self.sampler(query),
+        ))
+    }
+}
+
+fn words((value, gradient): WithGradient<1>) -> GradientWords {
+    (result_words(value), gradient.map(result_words))
 }

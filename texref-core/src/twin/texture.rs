@@ -10,6 +10,7 @@ use texref_types::rules::{HasChannel, IsGathered, IsMipmapped};
 use texref_types::*;
 
 use super::batch;
+use super::filters::GradientWords;
 use super::unit::fetches::{Query, value};
 use super::unit::gradient::Gradients;
 use super::unit::state::TextureUnit;
@@ -214,6 +215,10 @@ sampling! {
     CubeLayered: 3, layer: usize;
 }
 
+fn with_gradient<V: Pod, const N: usize>((sample, gradient): GradientWords) -> (V, [V; N]) {
+    (value(sample), std::array::from_fn(|axis| value(gradient[axis])))
+}
+
 /// The fetches of the shapes that have no faces.
 macro_rules! grids {
     ($($shape:ident: $axes:literal $(, $layer:ident)?;)*) => {$(
@@ -247,6 +252,31 @@ macro_rules! grids {
                 V: ReadsFloats,
             {
                 value(self.unit.sample_catmull_rom((coords $(, $layer)?).query()))
+            }
+
+            /// The linear sample, and its change for each unit of each coordinate. Under `Linear` it takes one more fetch
+            /// an axis, and has the hardware's 8-bit weights. Under `Point` it is `sample_exact_with_gradient`.
+            pub fn sample_with_gradient(&self, coords: [f32; $axes] $(, $layer: usize)?) -> (V, [V; $axes])
+            where
+                V: ReadsFloats,
+            {
+                with_gradient(self.unit.sample_with_gradient((coords $(, $layer)?).query()))
+            }
+
+            /// `sample_exact`, and its change for each unit of each coordinate.
+            pub fn sample_exact_with_gradient(&self, coords: [f32; $axes] $(, $layer: usize)?) -> (V, [V; $axes])
+            where
+                V: ReadsFloats,
+            {
+                with_gradient(self.unit.sample_exact_with_gradient((coords $(, $layer)?).query()))
+            }
+
+            /// `sample_cubic`, and its change for each unit of each coordinate.
+            pub fn sample_cubic_with_gradient(&self, coords: [f32; $axes] $(, $layer: usize)?) -> (V, [V; $axes])
+            where
+                V: ReadsFloats,
+            {
+                with_gradient(self.unit.sample_cubic_with_gradient((coords $(, $layer)?).query()))
             }
         }
     )*};

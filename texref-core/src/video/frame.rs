@@ -139,7 +139,7 @@ impl<F: FrameFormat, Kind: PlaneKind> VideoFrame<F, Kind> {
     }
 
     /// Luma first.
-    pub(super) fn allocations(&self) -> impl Iterator<Item = &Allocation> {
+    pub(crate) fn allocations(&self) -> impl Iterator<Item = &Allocation> {
         let chroma = F::each(&self.chroma).iter().map(|plane| &*plane.allocation);
         [&*self.luma.allocation].into_iter().chain(chroma)
     }

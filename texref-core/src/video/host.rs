@@ -33,7 +33,7 @@ pub struct HostFrame<'a, F> {
 }
 
 pub(crate) enum Chroma<'a> {
-    Paired(HostTexture<'a, [f32; 2], D2>),
+    Paired(Box<HostTexture<'a, [f32; 2], D2>>),
     Apart(Box<[HostTexture<'a, f32, D2>; 2]>),
 }
 
@@ -49,7 +49,7 @@ impl<'a, F: FrameFormat> HostFrame<'a, F> {
         let placed = F::KIND.place(extent, None, bytes.len())?;
         let chroma = match placed[1..] {
             [cb, cr] => Chroma::Apart(Box::new([twin(bytes, cb)?, twin(bytes, cr)?])),
-            _ => Chroma::Paired(twin(bytes, placed[1])?),
+            _ => Chroma::Paired(Box::new(twin(bytes, placed[1])?)),
         };
         let color = FrameColor::new(space, F::KIND.bits);
         Ok(Self { luma: twin(bytes, placed[0])?, chroma, color, format: PhantomData })

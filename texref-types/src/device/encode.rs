@@ -2,6 +2,7 @@
 
 use half::f16;
 
+use crate::lanes::lanes;
 use crate::math;
 use crate::packed::Rgb10A2;
 use crate::sealed::Sealed;
@@ -38,9 +39,7 @@ impl Encode for f32 {
 
     #[inline(always)]
     fn srgb(self) -> u8 {
-        let encoded =
-            if self > 0.003_130_8 { 1.055 * math::powf(self, 1.0 / 2.4) - 0.055 } else { 12.92 * self };
-        encoded.normalized()
+        math::to_srgb(self).normalized()
     }
 
     #[inline(always)]
@@ -55,23 +54,13 @@ impl<const N: usize> Encode for [f32; N] {
     #[inline(always)]
     fn srgb(self) -> [u8; N] {
         let is_alpha = |channel: usize| matches!((channel, N), (1, 2) | (3, 4));
-        each(self, |channel, value| if is_alpha(channel) { value.normalized() } else { value.srgb() })
+        lanes(|channel| if is_alpha(channel) { self[channel].normalized() } else { self[channel].srgb() })
     }
 
     #[inline(always)]
     fn halves(self) -> [f16; N] {
-        each(self, |_, value| value.halves())
+        lanes(|channel| self[channel].halves())
     }
-}
-
-/// Unlike `map`, it is sure to be inlined, and so to use the caller's instruction set.
-#[inline(always)]
-fn each<T: Copy + Default, const N: usize>(values: [f32; N], encode: impl Fn(usize, f32) -> T) -> [T; N] {
-    let mut encoded = [T::default(); N];
-    for channel in 0..N {
-        encoded[channel] = encode(channel, values[channel]);
-    }
-    encoded
 }
 
 /// Integers that stand for `Floats` from 0 to 1, or from −1 to 1.
@@ -113,7 +102,7 @@ integers!(u8: 0.0, i8: -1.0, u16: 0.0, i16: -1.0);
 impl<T: NormalizedFrom<f32> + Copy + Default, const N: usize> NormalizedFrom<[f32; N]> for [T; N] {
     #[inline(always)]
     fn quantize(values: [f32; N]) -> Self {
-        each(values, |_, value| T::quantize(value))
+        lanes(|channel| T::quantize(values[channel]))
     }
 }
 

@@ -132,7 +132,7 @@ impl DeviceTarget {
             unsafe { by_size!(suld, self, &position[..], words, half) };
             let words = if size_of::<T>() < 4 { [half.into(), 0, 0, 0] } else { words };
             // SAFETY: the words are no smaller than a texel.
-            unsafe { value.as_mut_ptr().write((&raw const words).cast::<T>().read_unaligned()) };
+            value.write(unsafe { (&raw const words).cast::<T>().read_unaligned() });
         } else if self.is_aligned::<T>() {
             // SAFETY: likewise.
             unsafe { in_pieces!(ld, self.element::<T, N>(position), value.as_mut_ptr()) };

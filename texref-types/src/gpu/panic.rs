@@ -19,12 +19,14 @@ static HAS_PANICKED: Flag = Flag(UnsafeCell::new(0));
 
 /// The message is left out. Once this is inlined, the code that formats it is dead, and costs no kernel registers.
 #[panic_handler]
+#[allow(unused_attributes, reason = "link-time optimization does inline it")]
 #[inline(always)]
 fn panic(info: &PanicInfo<'_>) -> ! {
     stop(info.location())
 }
 
 #[inline(never)]
+#[clippy::msrv = "1.95"]
 fn stop(location: Option<&Location<'_>>) -> ! {
     let earlier: u32;
     // SAFETY: the flag is a word of global memory.

@@ -3,22 +3,30 @@
 use super::arithmetic::instruction;
 use crate::device::DeviceSpan;
 
+/// This thread's block, by its place in the grid.
+#[inline(always)]
+pub fn block() -> [u32; 3] {
+    [
+        instruction!("mov.u32 {}, %ctaid.x;" -> reg32),
+        instruction!("mov.u32 {}, %ctaid.y;" -> reg32),
+        instruction!("mov.u32 {}, %ctaid.z;" -> reg32),
+    ]
+}
+
 /// This thread's place in the grid, along the first `N` axes.
 #[inline(always)]
 pub fn thread<const N: usize>() -> [u32; N] {
-    macro_rules! along {
-        ($block:literal, $size:literal, $thread:literal) => {{
-            let [block, size, thread]: [u32; 3] =
-                [instruction!($block -> reg32), instruction!($size -> reg32), instruction!($thread -> reg32)];
-            block.wrapping_mul(size).wrapping_add(thread)
-        }};
-    }
-    let all = [
-        along!("mov.u32 {}, %ctaid.x;", "mov.u32 {}, %ntid.x;", "mov.u32 {}, %tid.x;"),
-        along!("mov.u32 {}, %ctaid.y;", "mov.u32 {}, %ntid.y;", "mov.u32 {}, %tid.y;"),
-        along!("mov.u32 {}, %ctaid.z;", "mov.u32 {}, %ntid.z;", "mov.u32 {}, %tid.z;"),
+    let size: [u32; 3] = [
+        instruction!("mov.u32 {}, %ntid.x;" -> reg32),
+        instruction!("mov.u32 {}, %ntid.y;" -> reg32),
+        instruction!("mov.u32 {}, %ntid.z;" -> reg32),
     ];
-    core::array::from_fn(|axis| all[axis])
+    let in_block: [u32; 3] = [
+        instruction!("mov.u32 {}, %tid.x;" -> reg32),
+        instruction!("mov.u32 {}, %tid.y;" -> reg32),
+        instruction!("mov.u32 {}, %tid.z;" -> reg32),
+    ];
+    core::array::from_fn(|axis| block()[axis].wrapping_mul(size[axis]).wrapping_add(in_block[axis]))
 }
 
 /// The element that this thread works on, unless it is past the extent.

@@ -57,3 +57,20 @@ pub fn rem_euclid(x: f32, y: f32) -> f32 {
     let rest = rem(x, y);
     if rest < 0.0 { rest + y.abs() } else { rest }
 }
+
+/// Encodes linear light from 0 to 1 by the sRGB curve, within 0.00001. Light outside is clamped, and NaN is 0.
+#[inline(always)]
+pub fn to_srgb(light: f32) -> f32 {
+    /// The curve's upper part, in powers of the light's fourth root from the sixth down.
+    const CURVE: [f32; 7] =
+        [0.063_174_4, -0.298_303_96, 0.624_926_5, -0.826_478_1, 1.354_246_5, 0.142_213_96, -0.059_776_87];
+
+    let root = sqrt(sqrt(if light > 0.003 { light } else { 0.003 }));
+    let mut curved = CURVE[0];
+    for coefficient in &CURVE[1..] {
+        curved = mul_add(curved, root, *coefficient);
+    }
+    let straight = if light > 0.0 { 12.92 * light } else { 0.0 };
+    let encoded = if light > 0.003_130_8 { curved } else { straight };
+    if light < 1.0 && encoded < 1.0 || light.is_nan() { encoded } else { 1.0 }
+}

@@ -37,7 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut tile = SharedTexture::<[u8; 4], D2, LoadStore>::from_descriptor(&ctx, &device, &queue, &TILE)?;
     {
         let mut image = tile.acquire(&stream)?;
-        kernels.draw(&stream, &mut *image)?;
+        kernels.draw(&stream, &mut image)?;
         image.generate_mipmaps_srgb(&stream)?;
     }
     // The render pass waits for those kernels on the GPU.

@@ -7,8 +7,8 @@ use texref_types::{Format, Rgb10A2, ShapeKind, Texel};
 /// Makes the list of programs and the look-up of their PTX, so that neither can miss one.
 macro_rules! programs {
     ($($program:ident: $file:literal,)*) => {
-        /// A module with one kernel. All but the first make mip levels.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        /// A module with one kernel. It copies, makes mip levels or resamples, as its folder says.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum Program {
             $($program,)*
         }
@@ -34,6 +34,24 @@ programs! {
     Rgb10A2: "mipmaps/rgb10a2.ptx",
     Rgba8Image: "mipmaps/rgba8_2d.ptx",
     Srgba8Image: "mipmaps/srgba8_2d.ptx",
+    Flat: "resample/flat.ptx",
+    FlatTaps: "resample/flat_taps.ptx",
+    FlatGradients: "resample/flat_gradients.ptx",
+    Frames: "resample/frames.ptx",
+    FramesTaps: "resample/frames_taps.ptx",
+    GreyVolume: "resample/grey_volume.ptx",
+    GreyVolumeTaps: "resample/grey_volume_taps.ptx",
+    Volume: "resample/volume.ptx",
+    VolumeTaps: "resample/volume_taps.ptx",
+    VolumeLinearGradients: "resample/volume_linear_gradients.ptx",
+    VolumeExactGradients: "resample/volume_exact_gradients.ptx",
+    VolumeGradients: "resample/volume_gradients.ptx",
+    FlatResize: "resample/flat_resize.ptx",
+    FramesResize: "resample/frames_resize.ptx",
+    VolumeResize: "resample/volume_resize.ptx",
+    FlatPrefilter: "resample/flat_prefilter.ptx",
+    GreyVolumePrefilter: "resample/grey_volume_prefilter.ptx",
+    VolumePrefilter: "resample/volume_prefilter.ptx",
 }
 
 impl Program {
@@ -57,7 +75,11 @@ impl Program {
 
     /// The kernel's name, which profilers show.
     pub fn name(self) -> &'static CStr {
-        if self == Self::Copy { c"texref_copy" } else { c"texref_mipmaps" }
+        match self {
+            Self::Copy => c"texref_copy",
+            _ if self < Self::Flat => c"texref_mipmaps",
+            _ => c"texref_resample",
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use texref_types::{AddressMode, FilterMode};
 
-use super::lanes::lanes;
+use texref_types::lanes::lanes;
 
 /// The longest axis of any array on a GPU. Positions along it fit 32 bits.
 pub(super) const LONGEST_AXIS: usize = 1 << 17;

@@ -1,9 +1,9 @@
 //! The weighted sum of one channel's taps.
 
 use super::channel::{Channel, Codec, normalize};
-use super::lanes::lanes;
 use super::quad::Quad;
 use super::srgb;
+use texref_types::lanes::lanes;
 
 /// Blends `taps` taps of each quad, whose weights sum to `2^BITS`. The filter takes `group` quads at a time, which is
 /// no more than `GROUP`.

@@ -5,8 +5,8 @@ use std::ops::Deref;
 use texref_types::{Format, ReadMode, ScalarKind};
 
 use super::decode;
-use super::lanes::lanes;
 use super::srgb;
+use texref_types::lanes::lanes;
 
 /// What the bits of a channel stand for.
 #[derive(Clone, Copy, Debug, PartialEq)]

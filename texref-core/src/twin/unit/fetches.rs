@@ -3,13 +3,13 @@
 use bytemuck::Pod;
 
 use super::axis::LONGEST_AXIS;
-use super::lanes::lanes;
 use super::quad::Quad;
+use texref_types::lanes::lanes;
 
 /// The lanes of a batch.
 pub(crate) const WIDE: usize = 64;
 /// The level of a fetch that names none, as NVIDIA's compiler writes it: no bias lifts it above 0.
-const NO_LEVEL: f32 = -32.0;
+pub(super) const NO_LEVEL: f32 = -32.0;
 
 /// The arguments of one fetch.
 #[derive(Clone, Copy, Debug)]

@@ -5,9 +5,9 @@ use texref_types::{AddressMode, CoordMode, FilterMode, ShapeKind};
 use super::axis::{self, Span};
 use super::cube;
 use super::fetches::Fetches;
-use super::lanes::lanes;
 use super::quad::{WHOLE, part};
 use super::state::TextureUnit;
+use texref_types::lanes::lanes;
 
 impl TextureUnit<'_> {
     /// How many slices of a level a fetch reads, and how many taps of each.

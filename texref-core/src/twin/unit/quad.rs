@@ -2,7 +2,7 @@
 
 use super::axis::{OUTSIDE, Span};
 use super::channel::Channels;
-use super::lanes::lanes;
+use texref_types::lanes::lanes;
 
 pub(super) const WEIGHT_BITS: i32 = 8;
 /// The sum of a fetch's weights.

@@ -6,9 +6,9 @@ use texref_types::{FilterMode, ShapeKind};
 use super::blend;
 use super::channel::Codec;
 use super::fetches::{Fetches, Query, WIDE};
-use super::lanes::lanes;
 use super::quad::{WEIGHT_BITS, WHOLE};
 use super::state::TextureUnit;
+use texref_types::lanes::lanes;
 
 const ALPHA: usize = 3;
 
@@ -90,7 +90,7 @@ impl TextureUnit<'_> {
 
     /// Converts the first tap, unblended.
     #[inline(always)]
-    fn read<const L: usize>(&self, fetches: &mut Fetches<L>) {
+    pub(super) fn read<const L: usize>(&self, fetches: &mut Fetches<L>) {
         let texels = &fetches.quads[0].words[0];
         if self.keeps_texel_layout() {
             fetches.values = *texels;

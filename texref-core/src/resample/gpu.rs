@@ -1,0 +1,154 @@
+//! Launches a resampling.
+
+use cudarc::driver::LaunchConfig;
+use texref_resample::job::{Job, Weights};
+use texref_resample::launch::{BATCH, COLUMNS, Depth, GREY_VOLUME_ROWS, Item, Parameters, ROWS};
+use texref_types::device::{DeviceTarget, Reach};
+
+use super::maps::Geometry;
+use super::plan::{Plan, Settings, Target, Work, reading, sampled_as};
+use super::sources::{OnDevice, OneSource, Sources, common_size};
+use crate::copy::builtin::program::Program;
+use crate::error::Result;
+use crate::error::resample::ResampleError;
+use crate::kernel::argument::address_of;
+use crate::kernel::launch::{Argument, Launch};
+use crate::plan::linear::Offset;
+
+pub(super) fn resample<'a>(
+    launch: Launch<'a>,
+    settings: &Settings,
+    (geometry, map): (Geometry, Argument<'a>),
+    Sources { all, is_batch }: Sources<OnDevice<'a>>,
+    given: Target<'_>,
+    (target, written): (DeviceTarget, &Argument<'a>),
+) -> Result<()> {
+    let size = common_size(all.iter().map(|source| source.first().0.size().map(|length| length as u32)))?;
+    let (axes, address) = (given.extent.len(), all[0].first().1.sampler.address);
+    let plan @ Plan { job, .. } =
+        settings.plan(geometry, (size, address), is_batch.then_some(all.len()), given)?;
+    let (target, steps) = layout(&job, settings, axes, target)?;
+
+    let (mut arguments, mut items) = (Vec::with_capacity(3 * all.len()), Vec::with_capacity(all.len()));
+    for source in &all {
+        let mut item: Item = bytemuck::Zeroable::zeroed();
+        let mut read = |plane: usize, &OnDevice(storage, declared): &OnDevice<'a>, blends| -> Result<u32> {
+            let texture = Argument::texture(
+                &launch,
+                storage,
+                &sampled_as(declared, blends, plan.clamps),
+                Offset::Ignored,
+            )?;
+            let flags = texture.device.offset;
+            item.handles[plane] = texture.device.handle;
+            arguments.push(texture);
+            Ok(flags)
+        };
+        let flags = match source {
+            OneSource::Texture(texture, _) => read(0, texture, plan.blends)?,
+            OneSource::Frame(planes, color) => {
+                planes
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(index, plane)| read(index, plane, true).map(drop))?;
+                item.color = *color;
+                0
+            }
+        };
+        item.flags = flags | if settings.encodes(source.is_decoded(), &job) { Item::ENCODES_SRGB } else { 0 };
+        items.push(item);
+    }
+
+    let (reading, span) = (reading(&all[0].first().1, size, plan.depth), span(&job));
+    let program = program(&plan, settings.channels, matches!(all[0], OneSource::Frame(..)));
+    for (first_z, items) in (0..).step_by(BATCH).zip(items.chunks(BATCH)) {
+        let parameters = Parameters { job, reading, first_z, span, map: map.device.handle, target, steps };
+        let mut batch: [Item; BATCH] = bytemuck::Zeroable::zeroed();
+        batch[..items.len()].copy_from_slice(items);
+        let depth = if plan.depth == Depth::Batch { items.len() as u32 } else { job.extent[2] };
+        let (config, parameters) =
+            (config(&plan, program, span, depth), &mut [address_of(&parameters), address_of(&batch)]);
+        // SAFETY: those are the program's parameters. The plan has checked the target's extent and the map's length,
+        // and every handle and address is of memory that is in use on this stream.
+        unsafe { launch.queue_built_in(program, config, parameters) }?;
+    }
+    launch.finish(arguments.iter().chain([&map, written]))
+}
+
+/// How a pixel is stored: the target with the pitches of its rows and its z, and the steps of its channels.
+fn layout(
+    job: &Job,
+    settings: &Settings,
+    axes: usize,
+    mut target: DeviceTarget,
+) -> Result<(DeviceTarget, [u64; 2])> {
+    let (size, channels) = (job.channel.size() as u64, u64::from(job.channels));
+    let steps = match target.reach {
+        Reach::Surface | Reach::Layers if settings.is_planar => {
+            return Err(ResampleError::PlanesInArray.into());
+        }
+        Reach::Layers if axes == 2 => return Err(ResampleError::RowsAsLayers.into()),
+        Reach::Surface | Reach::Layers => {
+            target.pitches[1] = u64::from(axes == 3);
+            [0; 2]
+        }
+        _ if settings.is_planar && settings.rank() == 3 => {
+            [size, target.pitches[1] * u64::from(job.extent[2])]
+        }
+        _ if settings.is_planar => {
+            let plane = target.pitches[1];
+            target.pitches[1] *= channels;
+            [size, plane]
+        }
+        Reach::Aligned if channels != 3 => [0; 2],
+        _ => [size * channels, size],
+    };
+    Ok((target, steps))
+}
+
+/// As many pixels as one round of a block's columns covers.
+fn span(job: &Job) -> u32 {
+    let footprint = job.weights.taps() as f32 * job.stretch[0][0] + 2.0;
+    (((COLUMNS as f32 - footprint) / job.matrix[0][0]) as u32).saturating_add(1).min(COLUMNS)
+}
+
+fn program(plan: &Plan, channels: usize, is_frames: bool) -> Program {
+    use Program::*;
+
+    let has_taps = plan.job.weights != Weights::Hardware;
+    match (plan.work, plan.depth == Depth::Slices) {
+        (Work::Differentiate, true) => match plan.job.weights {
+            Weights::Hardware => VolumeLinearGradients,
+            Weights::Tent => VolumeExactGradients,
+            _ => VolumeGradients,
+        },
+        (Work::Differentiate, false) => FlatGradients,
+        (Work::Resize, true) => VolumeResize,
+        (Work::Resize, false) if is_frames => FramesResize,
+        (Work::Resize, false) => FlatResize,
+        (Work::Sample, true) if channels == 1 => [GreyVolume, GreyVolumeTaps][usize::from(has_taps)],
+        (Work::Sample, true) => [Volume, VolumeTaps][usize::from(has_taps)],
+        (Work::Sample, false) if is_frames => [Frames, FramesTaps][usize::from(has_taps)],
+        (Work::Sample, false) => [Flat, FlatTaps][usize::from(has_taps)],
+    }
+}
+
+fn config(plan: &Plan, program: Program, span: u32, depth: u32) -> LaunchConfig {
+    let rows = match program {
+        Program::GreyVolume => GREY_VOLUME_ROWS as u32,
+        Program::Flat | Program::Frames | Program::Volume => ROWS as u32,
+        _ => 1,
+    };
+    // A block's threads, and the pixels that it covers.
+    let (block_dim, [x, y, z]) = match (plan.work, plan.depth) {
+        (Work::Resize, _) => ((COLUMNS, 1, 1), [span, 1, 1]),
+        (_, Depth::Slices) => ((16, 2, 4), [16, 2 * rows, 4]),
+        _ => ((64, 2, 1), [64, 2 * rows, 1]),
+    };
+    let [width, height, _] = plan.job.extent;
+    LaunchConfig {
+        grid_dim: (width.div_ceil(x), height.div_ceil(y), depth.div_ceil(z)),
+        block_dim,
+        shared_mem_bytes: 0,
+    }
+}

@@ -1,0 +1,64 @@
+//! The GPU's side of resampling: its threads, its texture unit and its stores. `.ci/write-ptx` builds it.
+
+#![no_std]
+#![cfg(texref_gpu)]
+#![cfg_attr(all(texref_gpu, clippy), feature(abi_ptx, asm_experimental_arch))]
+#![allow(dead_code, unused_imports, reason = "each build has one kernel")]
+#![allow(clippy::needless_range_loop, reason = "one lane or channel index runs through several arrays")]
+
+mod prefilter;
+mod resize;
+mod sources;
+mod store;
+mod warp;
+
+use texref_resample::job::Weights;
+use texref_resample::launch::{BATCH, GREY_VOLUME_ROWS, Item, Parameters, Pass, ROWS};
+
+use self::sources::{Frames, Textures};
+
+/// Every module calls its kernel `texref_resample`.
+macro_rules! entries {
+    ($($name:literal: $run:expr;)*) => {$(
+        #[cfg(entry = $name)]
+        #[unsafe(no_mangle)]
+        #[allow(improper_ctypes_definitions, reason = "PTX, unlike C, passes an array by value")]
+        unsafe extern "ptx-kernel" fn texref_resample(parameters: Parameters, _: [Item; BATCH]) {
+            // SAFETY: the launch has made the parameters for this kernel.
+            unsafe { $run(&parameters) }
+        }
+    )*};
+}
+entries! {
+    "flat": warp::sample::<Textures<2>, 2, 4, ROWS>;
+    "flat_taps": warp::filter::<Textures<2>, 2, 4>;
+    "flat_gradients": |all: &Parameters| warp::differentiate::<2>(all, all.job.weights);
+    "frames": warp::sample::<Frames, 2, 4, ROWS>;
+    "frames_taps": warp::filter::<Frames, 2, 4>;
+    "grey_volume": warp::sample::<Textures<3>, 3, 1, GREY_VOLUME_ROWS>;
+    "grey_volume_taps": warp::filter::<Textures<3>, 3, 1>;
+    "volume": warp::sample::<Textures<3>, 3, 4, ROWS>;
+    "volume_taps": warp::filter::<Textures<3>, 3, 4>;
+    "volume_linear_gradients": |all| warp::differentiate::<3>(all, Weights::Hardware);
+    "volume_exact_gradients": |all| warp::differentiate::<3>(all, Weights::Tent);
+    "volume_gradients": |all: &Parameters| warp::differentiate::<3>(all, all.job.weights);
+    "flat_resize": resize::resize::<Textures<2>, 2>;
+    "frames_resize": resize::resize::<Frames, 2>;
+    "volume_resize": resize::resize::<Textures<3>, 3>;
+}
+
+macro_rules! prefilters {
+    ($($name:literal: $rank:literal, $channels:literal;)*) => {$(
+        #[cfg(entry = $name)]
+        #[unsafe(no_mangle)]
+        unsafe extern "ptx-kernel" fn texref_resample(pass: Pass) {
+            // SAFETY: the launch has made the parameter for this kernel.
+            unsafe { prefilter::prefilter::<$rank, $channels>(&pass) }
+        }
+    )*};
+}
+prefilters! {
+    "flat_prefilter": 2, 4;
+    "grey_volume_prefilter": 3, 1;
+    "volume_prefilter": 3, 4;
+}
