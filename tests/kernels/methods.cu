@@ -28,3 +28,13 @@ KERNEL(terrain, Terrain, float, FILTERS(x, y, layer), t.sample_level(x, y, layer
        t.sample_grad(x, y, layer, float2{z / 8, x / 16}, float2{y / 32, z / 64}))
 KERNEL(relief, Relief, float4, t.gather(x, y))
 KERNEL(sky, Sky, float2, t.sample_grad(x, y, z, layer, float3{y / 4, z / 8, x / 8}, float3{z / 16, x / 32, y / 4}))
+
+// The value, and the gradient along the first and the last axis.
+#define PARTS(CALL, LAST) t.CALL.value, t.CALL.gradient[0], t.CALL.gradient[LAST]
+#define GRADIENTS(LAST, ...)                                                                             \
+    PARTS(sample_with_gradient(__VA_ARGS__), LAST), PARTS(sample_exact_with_gradient(__VA_ARGS__), LAST), \
+        PARTS(sample_cubic_with_gradient(__VA_ARGS__), LAST)
+
+KERNEL(photo_gradients, Photo, float4, GRADIENTS(1, x, y))
+KERNEL(volume_gradients, Volume, float, GRADIENTS(2, x, y, z))
+KERNEL(signals_gradients, Signals, float2, GRADIENTS(0, x, layer))

@@ -74,6 +74,19 @@ macro_rules! filters {
     ]};
 }
 
+/// The same for `GRADIENTS`.
+macro_rules! gradients {
+    ($twin:ident $arguments:tt) => {{
+        let all = [
+            $twin.sample_with_gradient $arguments,
+            $twin.sample_exact_with_gradient $arguments,
+            $twin.sample_cubic_with_gradient $arguments,
+        ];
+        let parts = all.map(|(value, gradient)| [value, gradient[0], *gradient.last().unwrap()]);
+        std::array::from_fn::<_, 9, _>(|index| parts.as_flattened()[index])
+    }};
+}
+
 #[test]
 #[ignore = "needs a GPU"]
 fn an_image() -> texref::Result<()> {
@@ -83,6 +96,8 @@ fn an_image() -> texref::Result<()> {
     assert_same(&stream, "photo", &Photo::object(&stream, &array)?, 2, |[x, y, _], _| {
         filters!(twin([x, y]), twin.gather::<2>([x, y]))
     });
+    let object = Photo::object(&stream, &array)?;
+    assert_same(&stream, "photo_gradients", &object, 2, |[x, y, _], _| gradients!(twin([x, y])));
     Ok(())
 }
 
@@ -95,6 +110,8 @@ fn a_volume() -> texref::Result<()> {
     assert_same(&stream, "volume", &Volume::object(&stream, &array)?, 8, |at, _| {
         filters!(twin(at), twin.fetch(at.map(|x| x as i32)))
     });
+    let object = Volume::object(&stream, &array)?;
+    assert_same(&stream, "volume_gradients", &object, 8, |at, _| gradients!(twin(at)));
     Ok(())
 }
 
@@ -107,6 +124,8 @@ fn layers() -> texref::Result<()> {
     assert_same(&stream, "signals", &Signals::object(&stream, &array)?, 100, |[x, ..], layer| {
         filters!(twin([x], layer), twin.fetch([x as i32], layer))
     });
+    let object = Signals::object(&stream, &array)?;
+    assert_same(&stream, "signals_gradients", &object, 100, |[x, ..], layer| gradients!(twin([x], layer)));
     Ok(())
 }
 

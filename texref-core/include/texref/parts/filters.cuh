@@ -17,34 +17,38 @@ template <class... Weights> TEXREF_FN Taps<sizeof...(Weights)> centred(float cen
     return taps;
 }
 
-// a t^3 + b t^2 + c t + d
-TEXREF_FN float cubic(float t, float a, float b, float c, float d) {
-    return __fmaf_rn(__fmaf_rn(__fmaf_rn(a, t, b), t, c), t, d);
+// a t^3 + b t^2 + c t + d, or its derivative.
+template <bool Derived> TEXREF_FN float cubic(float t, float a, float b, float c, float d) {
+    if constexpr (Derived) return __fmaf_rn(__fmaf_rn(3 * a, t, 2 * b), t, c);
+    else return __fmaf_rn(__fmaf_rn(__fmaf_rn(a, t, b), t, c), t, d);
 }
 
+// Each filter gives its own taps, or with `Derived` those of its derivative.
 struct Tent {
-    TEXREF_FN static Taps<2> taps(float centre, float t) { return centred(centre, __fsub_rn(1, t), t); }
+    template <bool Derived> TEXREF_FN static Taps<2> taps(float centre, float t) {
+        return Derived ? centred(centre, -1.0f, 1.0f) : centred(centre, __fsub_rn(1, t), t);
+    }
 };
 
 struct CatmullRom {
-    TEXREF_FN static Taps<4> taps(float centre, float t) {
-        return centred(centre, cubic(t, -0.5f, 1, -0.5f, 0), cubic(t, 1.5f, -2.5f, 0, 1), cubic(t, -1.5f, 2, 0.5f, 0),
-                       cubic(t, 0.5f, -0.5f, 0, 0));
+    template <bool Derived> TEXREF_FN static Taps<4> taps(float centre, float t) {
+        return centred(centre, cubic<Derived>(t, -0.5f, 1, -0.5f, 0), cubic<Derived>(t, 1.5f, -2.5f, 0, 1),
+                       cubic<Derived>(t, -1.5f, 2, 0.5f, 0), cubic<Derived>(t, 0.5f, -0.5f, 0, 0));
     }
 };
 
 struct Spline {
-    TEXREF_FN static Taps<4> taps(float centre, float t) {
+    template <bool Derived> TEXREF_FN static Taps<4> taps(float centre, float t) {
         constexpr float sixth = 1.0f / 6;
-        return centred(centre, cubic(t, -sixth, 0.5f, -0.5f, sixth), cubic(t, 0.5f, -1, 0, 2.0f / 3),
-                       cubic(t, -0.5f, 0.5f, 0.5f, sixth), cubic(t, sixth, 0, 0, 0));
+        return centred(centre, cubic<Derived>(t, -sixth, 0.5f, -0.5f, sixth), cubic<Derived>(t, 0.5f, -1, 0, 2.0f / 3),
+                       cubic<Derived>(t, -0.5f, 0.5f, 0.5f, sixth), cubic<Derived>(t, sixth, 0, 0, 0));
     }
 };
 
-// The spline's weights are positive, so one linear fetch between two texels stands for both.
+// Each pair of the spline's weights has one sign, so one linear fetch between two texels stands for both.
 struct PairedSpline {
-    TEXREF_FN static Taps<2> taps(float centre, float t) {
-        const Taps<4> four = Spline::taps(centre, t);
+    template <bool Derived> TEXREF_FN static Taps<2> taps(float centre, float t) {
+        const Taps<4> four = Spline::taps<Derived>(centre, t);
         Taps<2> two;
 #pragma unroll
         for (int i = 0; i < 2; ++i) {
@@ -54,5 +58,8 @@ struct PairedSpline {
         return two;
     }
 };
+
+// The filter of one fetch, which the texture unit makes.
+struct Hardware {};
 
 }  // namespace texref::detail

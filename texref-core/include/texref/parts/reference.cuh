@@ -17,6 +17,8 @@ template <class Declared, class Name> struct Global {
     TEXREF_FORWARD(width) TEXREF_FORWARD(height) TEXREF_FORWARD(depth) TEXREF_FORWARD(layers) TEXREF_FORWARD(levels)
     TEXREF_FORWARD(sample) TEXREF_FORWARD(sample_level) TEXREF_FORWARD(sample_grad) TEXREF_FORWARD(fetch)
     TEXREF_FORWARD(sample_exact) TEXREF_FORWARD(sample_cubic) TEXREF_FORWARD(sample_catmull_rom)
+    TEXREF_FORWARD(sample_with_gradient) TEXREF_FORWARD(sample_exact_with_gradient)
+    TEXREF_FORWARD(sample_cubic_with_gradient)
     TEXREF_FORWARD(read) TEXREF_FORWARD(write) TEXREF_FORWARD(write_normalized) TEXREF_FORWARD(write_srgb)
 #undef TEXREF_FORWARD
 };

@@ -95,20 +95,27 @@ template <class Texel, Shape Form, unsigned Options> class Sampler : public Obje
         else return narrow(index) + 0.5f;
     }
 
-    // Sums the taps of `Axis`, first to last, each filtered along the axes below it.
-    template <class Filter, int Axis = axes - 1> TEXREF_FN Plain filter(Point p) const {
-        if constexpr (Axis < 0) {
+    // The last texel centre at or before a point, and the distance from it, both in texels.
+    template <int Axis> TEXREF_FN float2 cell(Point p) const {
+        const float texels = Options & Normalized ? __fmul_rn(p.at[Axis], size<Axis>()) : p.at[Axis];
+        const float shifted = __fsub_rn(texels, 0.5f), index = floorf(shifted);
+        return {__fadd_rn(index, 0.5f), __fsub_rn(shifted, index)};
+    }
+
+    // Sums the taps of `Axis`, first to last, each filtered along the axes below it. Along the axis `Derived`, they are
+    // those of the derivative.
+    template <class Filter, int Derived = -1, int Axis = axes - 1> TEXREF_FN Plain filter(Point p) const {
+        if constexpr (Axis < 0 || same<Filter, Hardware>) {
             return look_up(p);
         } else {
-            const float texels = Options & Normalized ? __fmul_rn(p.at[Axis], size<Axis>()) : p.at[Axis];
-            const float shifted = __fsub_rn(texels, 0.5f), index = floorf(shifted);
-            const auto taps = Filter::taps(__fadd_rn(index, 0.5f), __fsub_rn(shifted, index));
+            const float2 place = cell<Axis>(p);
+            const auto taps = Filter::template taps<Axis == Derived>(place.x, place.y);
             Plain sum{};
 #pragma unroll
             for (int i = 0; i < taps.count; ++i) {
                 p.at[Axis] = from_texels<Axis>(taps.position[i]);
                 const auto add = [w = taps.weight[i]](float total, float tap) { return __fmaf_rn(w, tap, total); };
-                sum = map<Plain>(add, sum, filter<Filter, Axis - 1>(p));
+                sum = map<Plain>(add, sum, filter<Filter, Derived, Axis - 1>(p));
             }
             return sum;
         }
@@ -121,8 +128,44 @@ template <class Texel, Shape Form, unsigned Options> class Sampler : public Obje
         else return {};
     }
 
+    // The filter's change along `Axis` for each unit of that coordinate, where its value is `value`.
+    template <class Filter, int Axis> TEXREF_FN Plain slope(Point p, Plain value) const {
+        Plain change;
+        if constexpr (same<Filter, Hardware>) {
+            // The value was taken at the nearest 256th of a texel. One more fetch is at the farther texel.
+            const float2 place = cell<Axis>(p);
+            const float step = place.y < 0.5f ? 1 : 0;
+            const float scale = __frcp_rn(__fsub_rn(step, __fmul_rn(rintf(__fmul_rn(place.y, 256)), 1.0f / 256)));
+            p.at[Axis] = from_texels<Axis>(__fadd_rn(place.x, step));
+            const auto rise = [scale](float to, float from) { return __fmul_rn(__fsub_rn(to, from), scale); };
+            change = map<Plain>(rise, look_up(p), value);
+        } else {
+            change = filter<Filter, Axis>(p);
+        }
+        if constexpr (!(Options & Normalized)) return change;
+        else return map<Plain>([texels = size<Axis>()](float each) { return __fmul_rn(each, texels); }, change);
+    }
+
+    template <class Result, class Filter, class... Args> TEXREF_FN Result with_gradient(Args... a) const {
+        const Plain value = filtered<Filter>(a...);
+        Result result{{value}, {}};
+        if constexpr (same<Channel, float> && !cube<Form>) {
+            const Point p = point<0>(a...);
+            result.gradient[0] = slope<Filter, 0>(p, value);
+            if constexpr (axes > 1) result.gradient[1] = slope<Filter, 1>(p, value);
+            if constexpr (axes > 2) result.gradient[2] = slope<Filter, 2>(p, value);
+        }
+        return result;
+    }
+
 public:
     using Value = pick<scaled && channels != 1, Unit<Plain>, Plain>;
+
+    // A value, and its change for each unit of each coordinate.
+    struct WithGradient {
+        Value value;
+        Plain gradient[axes > 0 ? axes : 1];
+    };
 
     // sample(coordinates..., [layer])
     template <class... Args> TEXREF_FN Value sample(Args... a) const { return {look_up(point<0>(a...))}; }
@@ -189,6 +232,27 @@ public:
     // The Catmull-Rom spline, which passes through the texels and may overshoot them. 4 fetches an axis.
     template <class... Args> TEXREF_FN Value sample_catmull_rom(Args... a) const {
         return {filtered<CatmullRom>(a...)};
+    }
+
+    // Under a Linear filter, sample and one more fetch an axis. Under Point, sample_exact_with_gradient.
+    template <class... Args> TEXREF_FN WithGradient sample_with_gradient(Args... a) const {
+        if constexpr (Options & Linear) {
+            if (!this->point_filter_) return with_gradient<WithGradient, Hardware>(a...);
+        }
+        return sample_exact_with_gradient(a...);
+    }
+
+    // sample_exact, and its gradient from the same fetches.
+    template <class... Args> TEXREF_FN WithGradient sample_exact_with_gradient(Args... a) const {
+        return with_gradient<WithGradient, Tent>(a...);
+    }
+
+    // sample_cubic, and its gradient.
+    template <class... Args> TEXREF_FN WithGradient sample_cubic_with_gradient(Args... a) const {
+        if constexpr (Options & Linear) {
+            if (!this->point_filter_) return with_gradient<WithGradient, PairedSpline>(a...);
+        }
+        return with_gradient<WithGradient, Spline>(a...);
     }
 
     template <class... Args> TEXREF_FN void write(Args...) const {
