@@ -2,14 +2,14 @@
 //! needs only the driver. Without one, the same function runs on the CPU and draws the same picture.
 
 use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
 use example_kernels::Kernels;
 use example_kernels::rotate::{Photo, Turn, rotate};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Rgba, RgbaImage};
+use image::ImageFormat;
 use texref::kernel::Grid;
 use texref::prelude::*;
 
@@ -41,11 +41,7 @@ fn main() -> ExitCode {
 }
 
 fn run(Options { input, angle, output, check }: &Options) -> Result<(), Box<dyn Error>> {
-    let mut picture = match input {
-        Some(path) => open(path)
-            .map_err(|why| format!("cannot read {} as a PNG, JPEG or PGM: {why}", path.display()))?,
-        None => test_picture(),
-    };
+    let mut picture = example_support::pictures::open_or_generate(input.as_deref())?;
     let extent = [picture.width() as usize, picture.height() as usize];
     let pixels: &[[u8; 4]] = bytemuck::cast_slice(&picture);
     let turn = Turn::new(*angle, extent);
@@ -84,30 +80,6 @@ fn on_cpu(pixels: &[[u8; 4]], extent: [usize; 2], turn: Turn) -> texref::Result<
     let mut output = Grid::zeros(extent);
     rotate::on_cpu(&Photo::host(pixels, extent)?, turn, &mut output)?;
     Ok(output.into_inner())
-}
-
-/// Goes by the file's contents rather than its name, and turns a camera's picture upright.
-fn open(path: &Path) -> ImageResult<RgbaImage> {
-    let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
-    image::Limits::default().reserve(decoder.total_bytes())?;
-    let orientation = decoder.orientation()?;
-    let mut picture = DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
-    Ok(picture.into_rgba8())
-}
-
-/// Coloured squares under an arrow that points up, so that any flip or swap shows.
-fn test_picture() -> RgbaImage {
-    RgbaImage::from_fn(640, 480, |x, y| {
-        let from_middle = x.abs_diff(320);
-        let in_arrow = match y {
-            80..200 => from_middle < y - 80,
-            200..400 => from_middle < 40,
-            _ => false,
-        };
-        let blue = if (x / 40 + y / 40) % 2 == 0 { 220 } else { 90 };
-        Rgba(if in_arrow { [255; 4] } else { [(x * 255 / 640) as u8, (y * 255 / 480) as u8, blue, 255] })
-    })
 }
 
 fn finite(text: &str) -> Result<f32, &'static str> {

@@ -1,5 +1,7 @@
 //! What the examples share.
 
+pub mod pictures;
+
 use std::error::Error;
 use std::path::Path;
 use std::process::ExitCode;
