@@ -71,10 +71,11 @@ fn in_turn<'a, T, R>(items: &'a [T], mut work: impl FnMut(&'a T) -> R) -> impl F
 pub fn rows(bench: &mut Bench) -> Result {
     let row =
         |how: &str, against| Row::new(format!("NV12 1080p to 640×360 f16, {how}"), against).calls(FRAMES);
-    let rows @ [kept, kept_by_hand, viewed, anew, anew_by_hand] = &[
+    let rows @ [kept, kept_by_hand, viewed, kept_views, anew, anew_by_hand] = &[
         row("a kept ring of foreign frames", "kept raw objects").target(1.0 / 1.2),
         row("a kept ring of foreign frames", "kept raw objects, and an event for each frame"),
         row("a kept ring, through views made for each launch", "kept raw objects").target(1.0 / 1.2),
+        row("a kept ring, through kept views", "kept raw objects").target(1.0 / 1.2),
         row("each frame wrapped anew", "kept raw objects"),
         row("each frame wrapped anew", "raw objects made, awaited and destroyed"),
     ];
@@ -170,6 +171,18 @@ pub fn rows(bench: &mut Bench) -> Result {
         in_turn(&frames, |frame| through_views(frame, &mut tensor)),
     )?;
     check(bench, viewed, &mut tensor)?;
+    {
+        let views = frames
+            .iter()
+            .map(|frame| Ok((Luma::object(stream, frame.luma())?, Chroma::object(stream, frame.chroma())?)));
+        let (views, mut planes) = (views.collect::<Result<Vec<_>>>()?, tensor.pointer_mut(stream)?);
+        // SAFETY: each thread writes at most its own pixel.
+        let launch = in_turn(&views, |(luma, chroma)| unsafe {
+            kernels.to_tensor(stream, GRID, luma, chroma, color, width, height, &mut planes)
+        });
+        bench.compare(kept_views, in_turn(&objects, by_hand), launch)?;
+    }
+    check(bench, kept_views, &mut tensor)?;
     bench.compare(
         anew,
         in_turn(&objects, by_hand),

@@ -5,11 +5,13 @@ use std::time::Instant;
 
 use example_kernels::rotate;
 use imageproc::geometric_transformations::{self as rival, Interpolation};
+use imageproc::image::imageops::{self, FilterType};
 use imageproc::image::{Rgba, RgbaImage};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use texref::kernel::Grid;
 use texref::prelude::*;
+use texref::resample::{Affine, Resize};
 
 texture! {
     Photo<[u8; 4], D2> { address_mode: UnnormalizedBorder, filter_mode: Linear, read_mode: NormalizedFloat }
@@ -33,8 +35,10 @@ fn race<const N: usize>(mut jobs: [&mut (dyn FnMut() + Send); N]) -> [f64; N] {
     times.map(|mut times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1)
 }
 
-fn rotate_with_imageproc(image: &RgbaImage) -> RgbaImage {
-    rival::rotate_about_center(image, ANGLE, Interpolation::Bilinear, rival::Border::Constant(Rgba([0; 4])))
+const CLEAR: rival::Border<Rgba<u8>> = rival::Border::Constant(Rgba([0; 4]));
+
+fn rotate_with_imageproc(image: &RgbaImage, border: rival::Border<Rgba<u8>>) -> RgbaImage {
+    rival::rotate_about_center(image, ANGLE, Interpolation::Bilinear, border)
 }
 
 /// The same job, from bytes to new bytes, one batch a row.
@@ -67,22 +71,66 @@ fn rotate_with_kernel(image: &RgbaImage) -> Vec<[u8; 4]> {
     rotated.into_inner()
 }
 
-fn rotation(width: u32, height: u32) {
-    let mut random = fastrand::Rng::with_seed(1);
-    let image = RgbaImage::from_fn(width, height, |_, _| Rgba(random.u32(..).to_le_bytes()));
-    let (ours, theirs) = (rotate_with_twin(&image), rotate_with_imageproc(&image));
-    // imageproc truncates after each of its two passes, and the twin's weights have eight bits.
-    let worst = ours.iter().zip(theirs.iter()).map(|(a, &b)| a.abs_diff(b)).max().unwrap();
-    assert!(worst <= 4, "the two rotations differ by {worst}");
+/// The same with no kernel.
+fn rotate_by_resampling(image: &RgbaImage) -> Vec<[u8; 4]> {
+    let extent = [image.width() as usize, image.height() as usize];
+    let turn = Affine::rotation(-f64::from(ANGLE), extent.map(|length| length as f64 / 2.0 + 0.5));
+    let mut rotated = Grid::zeros(extent);
+    Photo::resample(turn).on_cpu(&Photo::host(image.as_chunks().0, extent).unwrap(), &mut rotated).unwrap();
+    rotated.into_inner()
+}
 
-    let [twin, kernel, imageproc] = race([
+fn noise(width: u32, height: u32) -> RgbaImage {
+    let mut random = fastrand::Rng::with_seed(1);
+    RgbaImage::from_fn(width, height, |_, _| Rgba(random.u32(..).to_le_bytes()))
+}
+
+fn assert_within(steps: u8, ours: &[u8], theirs: &[u8]) {
+    let worst = ours.iter().zip(theirs).map(|(a, &b)| a.abs_diff(b)).max().unwrap();
+    assert!(worst <= steps, "the two results differ by {worst}");
+}
+
+/// An antialiased bilinear resize, against the `image` crate's, which has one thread.
+fn resize([width, height]: [u32; 2], [to_width, to_height]: [u32; 2]) {
+    let image = noise(width, height);
+    let ours = || {
+        let photo = Photo::host(image.as_chunks().0, [width as usize, height as usize]).unwrap();
+        let mut resized = Grid::<Vec<[u8; 4]>, 2>::zeros([to_width as usize, to_height as usize]);
+        Photo::resample(Resize::Stretch).on_cpu(&photo, &mut resized).unwrap();
+        resized
+    };
+    let theirs = || imageops::resize(&image, to_width, to_height, FilterType::Triangle);
+    assert_within(1, ours().as_flattened(), &theirs());
+    let [ours, theirs] = race([&mut || drop(black_box(ours())), &mut || drop(black_box(theirs()))]);
+    println!(
+        "  RGBA8 resize {width}x{height} to {to_width}x{to_height}: image {:.2} ms, texref {:.2} ms, {:.2} times as fast",
+        theirs * 1e3,
+        ours * 1e3,
+        theirs / ours
+    );
+}
+
+fn rotation(width: u32, height: u32) {
+    let image = noise(width, height);
+    // imageproc truncates after each of its two passes, and the twin's weights have eight bits.
+    assert_within(4, &rotate_with_twin(&image), &rotate_with_imageproc(&image, CLEAR));
+    assert_within(4, rotate_by_resampling(&image).as_flattened(), &rotate_with_imageproc(&image, CLEAR));
+
+    let [resampled, twin, kernel, clear, repeated] = race([
+        &mut || drop(black_box(rotate_by_resampling(&image))),
         &mut || drop(black_box(rotate_with_twin(&image))),
         &mut || drop(black_box(rotate_with_kernel(&image))),
-        &mut || drop(black_box(rotate_with_imageproc(&image))),
+        &mut || drop(black_box(rotate_with_imageproc(&image, CLEAR))),
+        &mut || drop(black_box(rotate_with_imageproc(&image, rival::Border::Wrap))),
     ]);
-    println!("  RGBA8 rotation {width}x{height}: imageproc {:.2} ms", imageproc * 1e3);
-    for (name, seconds) in [("batches of the twin", twin), ("a kernel's on_cpu", kernel)] {
-        println!("    {name}: {:.2} ms, {:.2} times as fast", seconds * 1e3, imageproc / seconds);
+    println!("  RGBA8 rotation {width}x{height}:");
+    for (name, ours, theirs) in [
+        ("resample", resampled, clear),
+        ("batches of the twin", twin, clear),
+        ("a kernel's on_cpu, with corners that repeat", kernel, repeated),
+    ] {
+        let [ours, theirs] = [ours, theirs].map(|seconds| seconds * 1e3);
+        println!("    {name}: {ours:.2} ms, imageproc {theirs:.2} ms, {:.2} times as fast", theirs / ours);
     }
 }
 
@@ -135,6 +183,9 @@ fn main() {
         ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             rotation(512, 512);
             rotation(3840, 2160);
+            resize([3840, 2160], [224, 224]);
+            resize([1001, 751], [333, 250]);
+            resize([640, 480], [1531, 1149]);
             rays();
             floor();
         });
