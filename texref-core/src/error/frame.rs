@@ -12,6 +12,13 @@ pub enum FrameError {
     )]
     WrongLength { value: usize, expected: usize, format: &'static str, extent: [usize; 2] },
 
+    /// A frame with padded rows is longer than those explain, so its chroma may start anywhere.
+    #[error(
+        "the data has {value} bytes, but a {format} frame of {extent:?} with that pitch takes at most {limit}; if its \
+         height is padded, say where the chroma starts, with `Strided::with_slice_pitch` or `VideoFrame::from_raw`"
+    )]
+    PaddedHeight { value: usize, limit: usize, format: &'static str, extent: [usize; 2] },
+
     /// A chroma plane does not belong to its luma plane.
     #[error(
         "a chroma plane is {found:?} texels, but a frame of {extent:?} needs {expected:?}: half, rounded up"

@@ -79,7 +79,13 @@ impl FrameKind {
                 end: start + (height - 1) * pitch + width * plane.format.size(),
             }
         }));
-        match (placed[placed.len() - 1].end, pitches) {
+        let last = placed[placed.len() - 1];
+        let most = last.start + last.pitch * last.plane.extent[1];
+        match (last.end, pitches) {
+            // The surplus may well lie between the planes.
+            (_, Some((_, None))) if bytes > most => {
+                Err(FrameError::PaddedHeight { value: bytes, limit: most, format: self.name, extent }.into())
+            }
             (expected, None) if expected != bytes => {
                 Err(FrameError::WrongLength { value: bytes, expected, format: self.name, extent }.into())
             }
@@ -138,6 +144,15 @@ mod tests {
         let place = |format| starts_and_pitches(format, [1920, 1080], padded, 2048 * 1632);
         assert_eq!(place(NV12), Ok(vec![[0, 2048], [2048 * 1088, 2048]]));
         assert_eq!(place(I420), Ok(vec![[0, 2048], [2048 * 1088, 1024], [2048 * 1360, 1024]]));
+    }
+
+    #[test]
+    fn a_padded_height_is_refused_unless_it_is_stated() {
+        let place = |rows: usize| {
+            starts_and_pitches(NV12, [1920, 1080], Some((Pitch::Bytes(2048), None)), 2048 * rows)
+        };
+        assert_eq!(place(1620), Ok(vec![[0, 2048], [2048 * 1080, 2048]]));
+        assert!(matches!(place(1632), Err(Error::Frame(FrameError::PaddedHeight { .. }))));
     }
 
     #[test]

@@ -90,9 +90,15 @@ fn watch(inbox: &Receiver<Message>) {
         for message in first.into_iter().chain(inbox.try_iter()) {
             match message {
                 Message::Release(release) => waiting.push(release),
-                Message::Waiter(context, waiter) => (waiting.iter_mut())
-                    .filter(|release| release.is_awaited_in(context))
-                    .for_each(|release| release.waiters.push(waiter.clone())),
+                Message::Waiter(context, waiter) => {
+                    for release in &mut waiting {
+                        // This closes the work of a capture that has ended since the last look.
+                        release.deferred.is_due(false);
+                        if release.is_awaited_in(context) {
+                            release.waiters.push(waiter.clone());
+                        }
+                    }
+                }
             }
         }
         // It blocks only after a pause that brought nothing, because waking it would cost each frame a system call.

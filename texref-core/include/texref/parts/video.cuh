@@ -17,6 +17,8 @@ class FrameColor {
         static_assert(scaled, "a plane holds 8- or 16-bit unsigned samples: declare them with read_mode: NormalizedFloat");
         static_assert(placed, "a plane is sampled in texels: declare it as D2, without coords: Normalized");
         static_assert(fits, "pass the luma, then one plane of Cb and Cr in pairs, or a plane of each");
+        static_assert(!scaled || !placed || !fits || (Options & Linear),
+                      "a plane is blended, since chroma lies between pixels: declare it with filter_mode: Linear");
         if constexpr (scaled && placed && fits) return detail::vector<float, Channels>(plane.sample(at.x, at.y));
         else return detail::vector<float, Channels>{};
     }
