@@ -19,29 +19,29 @@ use self::sources::{Frames, Textures};
 
 /// Every module calls its kernel `texref_resample`.
 macro_rules! entries {
-    ($($name:literal: $run:expr;)*) => {$(
+    ($($name:literal: $run:expr $(, $more:expr)?;)*) => {$(
         #[cfg(entry = $name)]
         #[unsafe(no_mangle)]
         #[allow(improper_ctypes_definitions, reason = "PTX, unlike C, passes an array by value")]
         unsafe extern "ptx-kernel" fn texref_resample(parameters: Parameters, _: [Item; BATCH]) {
             // SAFETY: the launch has made the parameters for this kernel.
-            unsafe { $run(&parameters) }
+            unsafe { $run(&parameters $(, $more)?) }
         }
     )*};
 }
 entries! {
     "flat": warp::sample::<Textures<2>, 2, 4, ROWS>;
     "flat_taps": warp::filter::<Textures<2>, 2, 4>;
-    "flat_gradients": |all: &Parameters| warp::differentiate::<2>(all, all.job.weights);
+    "flat_gradients": warp::differentiate::<2>, None;
     "frames": warp::sample::<Frames, 2, 4, ROWS>;
     "frames_taps": warp::filter::<Frames, 2, 4>;
     "grey_volume": warp::sample::<Textures<3>, 3, 1, GREY_VOLUME_ROWS>;
     "grey_volume_taps": warp::filter::<Textures<3>, 3, 1>;
     "volume": warp::sample::<Textures<3>, 3, 4, ROWS>;
     "volume_taps": warp::filter::<Textures<3>, 3, 4>;
-    "volume_linear_gradients": |all| warp::differentiate::<3>(all, Weights::Hardware);
-    "volume_exact_gradients": |all| warp::differentiate::<3>(all, Weights::Tent);
-    "volume_gradients": |all: &Parameters| warp::differentiate::<3>(all, all.job.weights);
+    "volume_linear_gradients": warp::differentiate::<3>, Some(Weights::Hardware);
+    "volume_exact_gradients": warp::differentiate::<3>, Some(Weights::Tent);
+    "volume_gradients": warp::differentiate::<3>, None;
     "flat_resize": resize::resize::<Textures<2>, 2>;
     "frames_resize": resize::resize::<Frames, 2>;
     "volume_resize": resize::resize::<Textures<3>, 3>;

@@ -107,11 +107,11 @@ pub unsafe fn filter<S: Opened + Source<1>, const RANK: usize, const CHANNELS: u
     unsafe { run::<S, RANK, CHANNELS, 1>(parameters, values) }
 }
 
-/// `weights` are the job's. As a constant, they spare the kernel the registers of the larger filters.
+/// A kernel that is built for `known` weights needs none of the larger filters' registers.
 #[inline(always)]
-pub unsafe fn differentiate<const RANK: usize>(parameters: &Parameters, weights: Weights) {
+pub unsafe fn differentiate<const RANK: usize>(parameters: &Parameters, known: Option<Weights>) {
     let values = |job: &Job, source: &Textures<RANK>, positions: &Coordinates<1>| {
-        warp::gradients::<RANK, 1>(job, weights, source, positions)
+        warp::gradients::<RANK, 1>(job, known.unwrap_or(job.weights), source, positions)
     };
     // SAFETY: the caller vouches for it.
     unsafe { run::<Textures<RANK>, RANK, 4, 1>(parameters, values) }
