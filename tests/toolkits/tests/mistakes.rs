@@ -5,7 +5,7 @@ use crate::compilers::{CUDA_11, CUDA_13};
 const TEXTURE: &str = "Texture<float, D2>";
 const SURFACE: &str = "Surface<ushort2, D2>";
 const BYTES: &str = "Surface<uchar4, D2>";
-const PLANE: &str = "Texture<unsigned char, D2, NormalizedFloat>";
+const PLANE: &str = "Texture<unsigned char, D2, NormalizedFloat | Linear>";
 
 /// The type of `t`, the mistake, and the message.
 const MISTAKES: &[(&str, &str, &str)] = &[
@@ -44,6 +44,7 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     (BYTES, "t.write(i, i, Texture<uchar4, D2, Srgb>().sample(x, x))", "use write_srgb for the light"),
     (TEXTURE, "Texture<short, D1, Srgb>{}", "Srgb decodes only unsigned 8-bit texels"),
     (TEXTURE, "Texture<uchar4, D1, Srgb | NormalizedFloat>{}", "two read modes: give one"),
+    (PLANE, "FrameColor().rgb(t, Texture<uchar2, D2, NormalizedFloat>(), x, x)", "with filter_mode: Linear"),
     (PLANE, "FrameColor().rgb(t, t, x, x)", "pass the luma, then one plane of Cb and Cr in pairs"),
     (PLANE, "FrameColor().rgb(Texture<unsigned char, D2>(), t, t, x, x)", "with read_mode: NormalizedFloat"),
     (
