@@ -31,7 +31,7 @@ const HINTS: [(&str, &str); 4] = [
     ("`alloc`", "\nThe GPU has no heap; use arrays and slices."),
     ("global memory allocator", "\nThe GPU has no heap; use arrays and slices."),
     (
-        "found for type `f32`",
+        "f32` in the current scope",
         "\nThe GPU has only `core`'s methods of floats; `texref::kernel::math` has the others.",
     ),
 ];
