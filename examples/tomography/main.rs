@@ -26,8 +26,8 @@ struct Plan {
 }
 
 const FULL: Plan = Plan { side: 256, views: 360, limits: [0.02, 0.2, 0.02] };
-/// A 256th of the work, for the CPU. Its voxels are coarser, so its edges blur more.
-const SMALL: Plan = Plan { side: 64, views: 90, limits: [0.05, 0.3, 0.03] };
+/// A 128th of the work, for the CPU. Its voxels are coarser, so its edges blur more.
+const SMALL: Plan = Plan { side: 64, views: 180, limits: [0.05, 0.3, 0.03] };
 const VIEWS_PER_LAUNCH: usize = 30;
 
 const fn ellipsoid(centre: [f32; 3], radii: [f32; 3], density: f32) -> Ellipsoid {
