@@ -65,6 +65,7 @@ fn run(ctx: Option<&Arc<CudaContext>>, options @ Options { size, output, .. }: &
     };
     let result = match ctx {
         Some(ctx) => on_gpu(&ctx.default_stream(), &pixels, extent, resize, options)?,
+        None if options.check => return Err("`--check` needs a GPU, and there is none".into()),
         None => on_cpu(&pixels, extent, resize, options)?,
     };
     if options.check {

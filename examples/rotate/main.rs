@@ -47,6 +47,7 @@ fn run(Options { input, angle, output, check }: &Options) -> Result<(), Box<dyn 
     let turn = Turn::new(*angle, extent);
     let (rotated, place) = match texref::context(0) {
         Ok(ctx) => (on_gpu(&ctx, pixels, extent, turn)?, format!("the GPU ({})", ctx.name()?)),
+        Err(error) if *check => return Err(format!("`--check` needs a GPU, but {error}").into()),
         Err(texref::Error::NoDriver | texref::Error::NoDevice { .. }) => {
             (on_cpu(pixels, extent, turn)?, "the CPU, as there is no CUDA GPU".into())
         }
