@@ -1,35 +1,37 @@
 //! From values to the bits of a target's channels.
 
 use texref_types::device::Encode;
-use texref_types::lanes::{Values, four_times, lanes, result_bits};
+use texref_types::lanes::{Values, lanes, result_bits, unrolled};
 use texref_types::math::{mul_add, to_f16, to_srgb};
 
 use crate::job::{Channel, Job};
 use crate::warp::Pixels;
 
-/// The bits of each channel of `L` pixels, of which the first `CHANNELS` count. With `is_srgb`, colours are encoded
-/// before they are scaled.
+/// Encodes the colours among the first `CHANNELS` as sRGB. That comes before they are scaled.
+#[inline(always)]
+pub fn encode_srgb<const CHANNELS: usize, const L: usize>(job: &Job, values: &mut Values<L>) {
+    unrolled::<4>(
+        #[inline(always)]
+        |channel| {
+            // The last of two or four channels is alpha.
+            if channel < CHANNELS.min(3) && (channel != 1 || job.channels != 2) {
+                values[channel] = lanes(|l| srgb(values[channel][l]));
+            }
+        },
+    );
+}
+
+/// The bits of each channel of `L` pixels, of which the first `CHANNELS` count. `kind` is the job's type of channel.
 #[inline(always)]
 pub fn encode<const CHANNELS: usize, const L: usize>(
     job: &Job,
-    is_srgb: bool,
+    kind: Channel,
     mut values: Values<L>,
 ) -> [[u32; L]; 4] {
-    if is_srgb {
-        four_times(
-            #[inline(always)]
-            |channel| {
-                // The last of two or four channels is alpha.
-                if channel < CHANNELS.min(3) && (channel != 1 || job.channels != 2) {
-                    values[channel] = lanes(|l| srgb(values[channel][l]));
-                }
-            },
-        );
-    }
     for channel in 0..CHANNELS {
         values[channel] = lanes(|l| mul_add(values[channel][l], job.scale[channel], job.bias[channel]));
     }
-    match job.channel {
+    match kind {
         Channel::U8 => each::<CHANNELS, L>(&values, |value| value.normalized::<u8>().into()),
         Channel::U16 => each::<CHANNELS, L>(&values, |value| value.normalized::<u16>().into()),
         Channel::F16 => {

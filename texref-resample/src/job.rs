@@ -6,12 +6,6 @@ use texref_types::lanes::{Coordinates, Values, lanes};
 pub trait Source<const L: usize> {
     /// At positions in texels, filtered as the job needs.
     fn sample(&self, positions: &Coordinates<L>) -> Values<L>;
-
-    /// The texels of a row from `start` on, which is inside. Lanes past the row's end may hold any value.
-    #[inline(always)]
-    fn texels(&self, start: [u32; 3]) -> Values<L> {
-        self.sample(&centres(start))
-    }
 }
 
 /// The centres of `L` texels along a row.
@@ -143,5 +137,12 @@ impl Job {
     pub fn shows(&self, pixel: [u32; 3]) -> bool {
         let along = |axis: usize| pixel[axis].wrapping_sub(self.window[axis][0]) < self.window[axis][1];
         along(0) & along(1) & along(2)
+    }
+
+    /// Whether the window has any of the pixels from the first to the last, along one axis.
+    #[inline(always)]
+    pub fn shows_any(&self, axis: usize, [first, last]: [u32; 2]) -> bool {
+        let [start, count] = self.window[axis];
+        (first < start + count) & (last >= start)
     }
 }

@@ -12,6 +12,10 @@ pub const BATCH: usize = 32;
 pub const ROWS: usize = 4;
 /// The same for a volume of one channel, whose pixels take few registers. They share the fetches of a field.
 pub const GREY_VOLUME_ROWS: usize = 8;
+/// The same for such a volume under a filter of two taps.
+pub const TWO_TAP_ROWS: usize = 2;
+/// The same for the gradient of a volume with a linear filter.
+pub const GRADIENT_ROWS: usize = 2;
 /// The threads of a resize's block, each of which sums one column at a time.
 pub const COLUMNS: u32 = 256;
 

@@ -4,13 +4,13 @@
 //! of a line works that out by one recursion from each side, which it starts so far out that the rest is lost in
 //! rounding. So segments do not depend on each other.
 
-use texref_types::lanes::{Values, four_times, lanes};
+use texref_types::lanes::{Values, lanes, unrolled};
 use texref_types::math::mul_add;
 
 /// √3 − 2.
 const POLE: f32 = -0.267_949_2;
 const GAIN: f32 = 1.732_050_8;
-/// The pole to this power is 1.4e-7.
+/// The pole to this power is 1.4e-7. It is a multiple of 4, as it is taken four samples at a time.
 const RUN_UP: i32 = 12;
 /// The coefficients of one segment.
 pub const SEGMENT: usize = 16;
@@ -51,28 +51,22 @@ impl Line {
         let step = recur::<CHANNELS, L>;
         let (end, mut forwards, mut backwards) = (start + SEGMENT as i32, [[0.0; L]; 4], [[0.0; L]; 4]);
         let mut samples = [[[0.0; L]; 4]; SEGMENT];
-        if start >= RUN_UP && end + RUN_UP <= self.length {
-            for offset in 0..RUN_UP {
-                step(&mut forwards, &read(start - RUN_UP + offset));
-                step(&mut backwards, &read(end + RUN_UP - 1 - offset));
-            }
-        } else {
-            for offset in 0..RUN_UP {
-                step(&mut forwards, &self.extended(start - RUN_UP + offset, &read));
-                step(&mut backwards, &self.extended(end + RUN_UP - 1 - offset, &read));
-            }
-        }
-        if end <= self.length {
-            each_of_segment(
+        let pattern = Pattern::new(self);
+        let (mut ahead, mut behind) = (pattern.phase(start - RUN_UP), pattern.phase(end + RUN_UP - 1));
+        for _ in 0..RUN_UP / 4 {
+            unrolled::<4>(
                 #[inline(always)]
-                |index| samples[index] = read(start + index as i32),
-            );
-        } else {
-            each_of_segment(
-                #[inline(always)]
-                |index| samples[index] = self.extended(start + index as i32, &read),
+                |_| {
+                    step(&mut forwards, &pattern.sample(ahead, &read));
+                    step(&mut backwards, &pattern.sample(behind, &read));
+                    (ahead, behind) = (pattern.after(ahead), pattern.before(behind));
+                },
             );
         }
+        each_of_segment(
+            #[inline(always)]
+            |index| (samples[index], ahead) = (pattern.sample(ahead, &read), pattern.after(ahead)),
+        );
 
         let mut coefficients = samples;
         each_of_segment(
@@ -95,12 +89,54 @@ impl Line {
         );
         coefficients
     }
+}
+
+/// What an extended line repeats: the line with its border, and then its mirror image if it has one. A *phase* is a place
+/// in that. Going from one to the next takes no branch, so a GPU starts many fetches at once.
+struct Pattern {
+    /// The samples of border at each end of the line.
+    margin: i32,
+    period: i32,
+    /// In the mirror image, a phase and the index of its sample add up to this.
+    mirror: i32,
+    /// The first phase whose sample is mirrored about the border colour.
+    inverted: i32,
+    border: [f32; 4],
+}
+
+impl Pattern {
+    #[inline(always)]
+    fn new(Line { length, extension, border }: Line) -> Self {
+        const NEVER: i32 = i32::MAX;
+        let (margin, period, mirror, inverted) = match extension {
+            Extension::Mirrored => (0, 2 * length, 2 * length - 1, NEVER),
+            Extension::Repeated => (0, length, NEVER, NEVER),
+            Extension::Inverted => (1, 2 * length + 2, 2 * length + 1, length + 2),
+        };
+        // No line is empty. Saying so spares `%` its check for zero.
+        Self { margin, period: period.max(1), mirror, inverted, border }
+    }
+
+    /// That of an index which is at most `RUN_UP` before the line.
+    #[inline(always)]
+    fn phase(&self, index: i32) -> i32 {
+        (index + self.margin + RUN_UP * self.period) % self.period
+    }
 
     #[inline(always)]
-    fn extended<const L: usize>(self, index: i32, read: &impl Fn(i32) -> Values<L>) -> Values<L> {
-        let (index, is_inverted) = folded(self.length, self.extension, index);
-        let mut sample = read(index);
-        if is_inverted {
+    fn after(&self, phase: i32) -> i32 {
+        if phase + 1 == self.period { 0 } else { phase + 1 }
+    }
+
+    #[inline(always)]
+    fn before(&self, phase: i32) -> i32 {
+        if phase == 0 { self.period - 1 } else { phase - 1 }
+    }
+
+    #[inline(always)]
+    fn sample<const L: usize>(&self, phase: i32, read: &impl Fn(i32) -> Values<L>) -> Values<L> {
+        let mut sample = read((phase - self.margin).min(self.mirror - phase));
+        if phase >= self.inverted {
             for channel in 0..4 {
                 sample[channel] = lanes(|l| 2.0 * self.border[channel] - sample[channel][l]);
             }
@@ -119,29 +155,13 @@ fn recur<const CHANNELS: usize, const L: usize>(sum: &mut Values<L>, sample: &Va
 /// Calls `step` with each index of a segment, as a constant.
 #[inline(always)]
 pub fn each_of_segment(mut step: impl FnMut(usize)) {
-    four_times(
+    unrolled::<4>(
         #[inline(always)]
         |high| {
-            four_times(
+            unrolled::<4>(
                 #[inline(always)]
                 |low| step(4 * high + low),
             )
         },
     );
-}
-
-/// The index that stands for another, and whether its sample is mirrored about the border colour.
-#[cfg_attr(texref_gpu, inline(never))]
-#[cfg_attr(not(texref_gpu), inline)]
-fn folded(length: i32, extension: Extension, mut index: i32) -> (i32, bool) {
-    let (margin, mut is_inverted) = (i32::from(extension == Extension::Inverted), false);
-    while index < -margin || index >= length + margin {
-        index = match extension {
-            Extension::Repeated => index - length * index.signum(),
-            _ if index < 0 => -1 - margin - index,
-            _ => 2 * length - 1 + margin - index,
-        };
-        is_inverted ^= margin == 1;
-    }
-    (index, is_inverted)
 }

@@ -1,15 +1,18 @@
 //! A resize whose filter widens as the source shrinks, so that every texel counts.
 //!
 //! A pixel is a weighted sum along x of *columns*, each of which is a weighted sum along y and z. The pixels of one row
-//! share their columns.
+//! share their columns, and the rows of a *band* share the reading of their texels.
 
 use core::ops::Range;
 
-use texref_types::lanes::{Values, four_times, lanes};
+use texref_types::lanes::{Values, lanes};
 use texref_types::math::{floor, mul_add};
 use texref_types::taps::{CATMULL_ROM, TENT};
 
-use crate::job::{Job, Source, Weights};
+use crate::job::{Job, Weights};
+
+/// The rows of a band.
+pub const BAND: usize = 4;
 
 /// The texels that one pixel covers along one axis. Those outside the source are left out.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +45,7 @@ impl Footprint {
 
     /// One layer, which is not blended with others.
     #[inline(always)]
-    pub fn layer(layer: u32) -> Self {
+    fn layer(layer: u32) -> Self {
         Self {
             texels: [layer, layer + 1],
             centre: layer as f32 + 0.5,
@@ -57,8 +60,9 @@ impl Footprint {
         self.texels[0]..self.texels[1]
     }
 
+    /// The weight of one of them.
     #[inline(always)]
-    fn weight(&self, texel: u32) -> f32 {
+    pub fn weight(&self, texel: u32) -> f32 {
         let distance = (texel as f32 + 0.5 - self.centre) * self.narrowing;
         match self.weights {
             Weights::Tent => TENT.weight(distance),
@@ -67,61 +71,105 @@ impl Footprint {
     }
 }
 
-/// `L` columns from `x` on.
-#[inline(always)]
-pub fn columns<const L: usize>(source: &impl Source<L>, x: u32, [down, deep]: &[Footprint; 2]) -> Values<L> {
-    let (mut sums, mut total) = ([[0.0; L]; 4], 0.0);
-    for z in deep.range() {
-        let slice_weight = deep.weight(z);
-        let mut add = |y: u32, texels: &Values<L>| {
-            let weight = slice_weight * down.weight(y);
-            for channel in 0..4 {
-                sums[channel] = lanes(|l| mul_add(weight, texels[channel][l], sums[channel][l]));
-            }
-            total += weight;
-        };
-        let [mut y, end] = down.texels;
-        // A GPU's thread has one lane. It would wait for each fetch in turn, unless it starts several.
-        while L == 1 && y + 4 <= end {
-            let row = |offset: u32| source.texels([x, y + offset, z]);
-            let rows = [row(0), row(1), row(2), row(3)];
-            four_times(
-                #[inline(always)]
-                |offset| add(y + offset as u32, &rows[offset]),
-            );
-            y += 4;
-        }
-        for y in y..end {
-            add(y, &source.texels([x, y, z]));
-        }
-    }
-    let share = f32::recip(total);
-    for sum in &mut sums {
-        *sum = lanes(|l| sum[l] * share);
-    }
-    sums
+/// `BAND` rows of the target, one under the other. Those past its last row repeat that one.
+pub struct Band {
+    /// Whether any of them shows the source.
+    pub is_shown: bool,
+    /// The rows of the source that they cover.
+    pub source_rows: Range<u32>,
+    /// Their footprint along z.
+    pub deep: Footprint,
+    top: u32,
 }
 
-/// A pixel, while its columns are added from first to last.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Pixel {
-    sums: [f32; 4],
+impl Band {
+    /// The one that starts at that y and z, for a source with `rank` blended axes.
+    #[inline(always)]
+    pub fn new(job: &Job, rank: usize, top: u32, z: u32) -> Self {
+        let (down, bottom) = (|y| Footprint::new(job, 1, y).texels, top + BAND as u32 - 1);
+        Self {
+            is_shown: job.shows_any(1, [top, bottom]) & job.shows_any(2, [z; 2]),
+            source_rows: down(top)[0]..down(bottom)[1],
+            deep: if rank == 3 { Footprint::new(job, 2, z) } else { Footprint::layer(z) },
+            top,
+        }
+    }
+
+    /// The weight that one of its rows gives a row of the source.
+    #[inline(always)]
+    pub fn weight(&self, job: &Job, row: u32, y: u32) -> f32 {
+        let down = Footprint::new(job, 1, self.top + row);
+        if down.range().contains(&y) { down.weight(y) } else { 0.0 }
+    }
+}
+
+/// `L` columns for each row of a band, while their texels are added from first to last.
+pub struct ColumnSums<const L: usize> {
+    sums: [Values<L>; BAND],
+    totals: [f32; BAND],
+}
+
+impl<const L: usize> ColumnSums<L> {
+    /// Before any texel.
+    pub const EMPTY: Self = Self { sums: [[[0.0; L]; 4]; BAND], totals: [0.0; BAND] };
+
+    /// Adds texels that lie side by side, with the weight that each row gives them.
+    #[inline(always)]
+    pub fn add(&mut self, weights: &[f32; BAND], texels: &Values<L>) {
+        for row in 0..BAND {
+            add(&mut self.sums[row], &mut self.totals[row], weights[row], texels);
+        }
+    }
+
+    /// Their values, once they have them all.
+    #[inline(always)]
+    pub fn values(mut self) -> [Values<L>; BAND] {
+        for row in 0..BAND {
+            divide(&mut self.sums[row], self.totals[row]);
+        }
+        self.sums
+    }
+}
+
+/// `L` pixels that lie under each other, while their columns are added from first to last.
+pub struct PixelSums<const L: usize> {
+    sums: Values<L>,
     total: f32,
 }
 
-impl Pixel {
-    /// Adds one column of its footprint.
+impl<const L: usize> PixelSums<L> {
+    /// Before any column.
+    pub const EMPTY: Self = Self { sums: [[0.0; L]; 4], total: 0.0 };
+
+    /// Adds one column of their footprint.
     #[inline(always)]
-    pub fn add(&mut self, across: &Footprint, x: u32, column: [f32; 4]) {
-        let weight = across.weight(x);
-        self.sums = lanes(|channel| mul_add(weight, column[channel], self.sums[channel]));
-        self.total += weight;
+    pub fn add(&mut self, across: &Footprint, x: u32, column: &Values<L>) {
+        add(&mut self.sums, &mut self.total, across.weight(x), column);
     }
 
-    /// Its value, once it has them all.
+    /// Their values, once they have them all.
     #[inline(always)]
-    pub fn value(self) -> [f32; 4] {
-        let share = self.total.recip();
-        lanes(|channel| self.sums[channel] * share)
+    pub fn values(mut self) -> Values<L> {
+        divide(&mut self.sums, self.total);
+        self.sums
+    }
+}
+
+#[inline(always)]
+fn add<const L: usize>(sums: &mut Values<L>, total: &mut f32, weight: f32, values: &Values<L>) {
+    // Otherwise a NaN would spread to pixels that give it no weight.
+    if weight != 0.0 {
+        for channel in 0..4 {
+            sums[channel] = lanes(|l| mul_add(weight, values[channel][l], sums[channel][l]));
+        }
+        *total += weight;
+    }
+}
+
+#[inline(always)]
+fn divide<const L: usize>(sums: &mut Values<L>, total: f32) {
+    let share = total.recip();
+    for sum in sums {
+        *sum = lanes(|l| sum[l] * share);
     }
 }

@@ -3,7 +3,7 @@
 use texref_types::filters::{Lattice, WithGradient};
 use texref_types::lanes::{Coordinates, Values, lanes};
 use texref_types::math::{floor, mul_add};
-use texref_types::taps::{PAIRED_SPLINE, Profile, TENT};
+use texref_types::taps::{Profile, TENT};
 
 use crate::job::{Job, Lookup, Source, Weights};
 
@@ -103,7 +103,11 @@ pub fn values<const RANK: usize, const TAPS: usize, const L: usize>(
         return source.sample(positions);
     }
     let positions = &between::<RANK, L>(positions, &job.ends);
-    lattice(job, RANK).filter(Profile::<TAPS>::new(job.weights.is_spline()), positions, &sampler(source))
+    lattice(job, RANK).filter(
+        Profile::<TAPS>::interpolating(job.weights.is_spline()),
+        positions,
+        &sampler(source),
+    )
 }
 
 #[inline(always)]
@@ -125,9 +129,11 @@ pub fn gradients<const RANK: usize, const L: usize>(
     let (value, [x, y, z]): WithGradient<L> = match weights {
         Weights::Hardware => lattice.sample_with_gradient(positions, sample),
         Weights::Tent => lattice.filter_with_gradient(TENT, positions, sample),
-        Weights::PairedSpline => lattice.filter_with_gradient(PAIRED_SPLINE, positions, sample),
+        Weights::PairedSpline => {
+            lattice.filter_with_gradient(Profile::<2>::interpolating(true), positions, sample)
+        }
         Weights::CatmullRom | Weights::Spline => {
-            lattice.filter_with_gradient(Profile::<4>::new(weights.is_spline()), positions, sample)
+            lattice.filter_with_gradient(Profile::<4>::interpolating(weights.is_spline()), positions, sample)
         }
     };
     let slopes = [x[0], y[0], z[0]];

@@ -5,7 +5,7 @@
 
 #![allow(clippy::needless_range_loop, reason = "plain loops are sure to be inlined and unrolled")]
 
-use crate::lanes::{Coordinates, Values, lanes};
+use crate::lanes::{Coordinates, Values, lanes, unrolled};
 use crate::math::{floor, mul_add, round_ties_even};
 use crate::taps::{Profile, Tap};
 
@@ -83,22 +83,31 @@ impl Lattice {
         coords: &Coordinates<L>,
         sample: &impl Fn(&Coordinates<L>) -> Values<L>,
     ) -> WithGradient<L> {
-        let value = sample(coords);
+        let (value, mut ends, mut distances) = (sample(coords), [[[0.0; L]; 4]; 3], [[0.0; L]; 3]);
+        // A GPU does not start a fetch ahead of a division, so all fetches come first.
+        unrolled::<3>(
+            #[inline(always)]
+            |axis| {
+                if axis < self.rank {
+                    let mut moved = *coords;
+                    for l in 0..L {
+                        let (centre, t) = self.cell(axis, coords[axis][l]);
+                        let far = if t < 0.5 { 1.0 } else { 0.0 };
+                        moved[axis][l] = self.coordinate(axis, centre + far);
+                        // The first sample was taken at the nearest 256th of a texel.
+                        distances[axis][l] = far - round_ties_even(t * 256.0) / 256.0;
+                    }
+                    ends[axis] = sample(&moved);
+                }
+            },
+        );
         let gradient = self.gradient(
             #[inline(always)]
             |axis| {
-                let (mut moved, mut reciprocals) = (*coords, [0.0; L]);
-                for l in 0..L {
-                    let (centre, t) = self.cell(axis, coords[axis][l]);
-                    let far = if t < 0.5 { 1.0 } else { 0.0 };
-                    moved[axis][l] = self.coordinate(axis, centre + far);
-                    // The first sample was taken at the nearest 256th of a texel.
-                    reciprocals[l] = (far - round_ties_even(t * 256.0) / 256.0).recip();
-                }
-                let far = sample(&moved);
+                let reciprocals: [f32; L] = lanes(|l| distances[axis][l].recip());
                 each_channel(
                     #[inline(always)]
-                    |channel, l| (far[channel][l] - value[channel][l]) * reciprocals[l],
+                    |channel, l| (ends[axis][channel][l] - value[channel][l]) * reciprocals[l],
                 )
             },
         );

@@ -28,12 +28,17 @@ pub fn result_words(values: Values<1>) -> [u32; 4] {
     lanes(|channel| result_bits(values[channel][0]))
 }
 
-/// Calls `step` with 0, 1, 2 and 3. A GPU keeps an array in registers only if each index into it is a constant, and the
-/// compiler does not unroll a long loop to make it one.
+/// Calls `step` with each index below `N`, which is at most 8. A GPU keeps an array in registers only if each index into
+/// it is a constant, and the compiler does not unroll a long loop to make it one.
 #[inline(always)]
-pub fn four_times(mut step: impl FnMut(usize)) {
-    step(0);
-    step(1);
-    step(2);
-    step(3);
+pub fn unrolled<const N: usize>(mut step: impl FnMut(usize)) {
+    const { assert!(N <= 8) };
+    macro_rules! steps {
+        ($($index:literal)*) => {$(
+            if const { $index < N } {
+                step($index);
+            }
+        )*};
+    }
+    steps!(0 1 2 3 4 5 6 7);
 }

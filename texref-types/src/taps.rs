@@ -10,16 +10,18 @@ pub type Tap = (f32, f32);
 pub struct Profile<const N: usize> {
     /// Which of the two filters of that many taps it is.
     is_spline: bool,
+    /// Whether a paired spline has exact weights on a texel's centre, so that coefficients give back their samples.
+    is_exact_on_centres: bool,
 }
 
 /// Linear interpolation.
-pub const TENT: Profile<2> = Profile { is_spline: false };
+pub const TENT: Profile<2> = Profile::plain(false);
 /// The cubic B-spline over a `Linear` texture, where one fetch between two texels stands for both.
-pub const PAIRED_SPLINE: Profile<2> = Profile { is_spline: true };
+pub const PAIRED_SPLINE: Profile<2> = Profile::plain(true);
 /// The Catmull-Rom spline.
-pub const CATMULL_ROM: Profile<4> = Profile { is_spline: false };
+pub const CATMULL_ROM: Profile<4> = Profile::plain(false);
 /// The cubic B-spline.
-pub const SPLINE: Profile<4> = Profile { is_spline: true };
+pub const SPLINE: Profile<4> = Profile::plain(true);
 
 const SIXTH: f32 = 1.0 / 6.0;
 /// For each of four texels, the `a t^3 + b t^2 + c t + d` that is its weight.
@@ -34,10 +36,14 @@ const SPLINE_CUBICS: Cubics = [
 ];
 
 impl<const N: usize> Profile<N> {
-    /// The B-spline of that many taps, or else the other filter.
+    const fn plain(is_spline: bool) -> Self {
+        Self { is_spline, is_exact_on_centres: false }
+    }
+
+    /// The B-spline of that many taps over prefiltered coefficients, or else the other filter.
     #[inline(always)]
-    pub fn new(is_spline: bool) -> Self {
-        Self { is_spline }
+    pub fn interpolating(is_spline: bool) -> Self {
+        Self { is_spline, is_exact_on_centres: true }
     }
 
     /// The taps of the filter, or of its derivative, at the distance `t` after the texel centre `centre`.
@@ -49,7 +55,12 @@ impl<const N: usize> Profile<N> {
             (2, false) => [(centre, 1.0 - t), (centre + 1.0, t), (0.0, 0.0), (0.0, 0.0)],
             (2, true) => {
                 let [a, b, c, d] = four(SPLINE_CUBICS);
-                [pair(a, b), pair(c, d), (0.0, 0.0), (0.0, 0.0)]
+                // On a centre the weights are 1/6, 4/6 and 1/6. That is a third of (1/2, 1/2) and two thirds of
+                // (3/4, 1/4), which the texture unit holds exactly.
+                let is_on_centre = self.is_exact_on_centres && !is_derived && t == 0.0;
+                let first = if is_on_centre { (centre - 0.5, 1.0 / 3.0) } else { pair(a, b) };
+                let second = if is_on_centre { (centre + 0.25, 2.0 / 3.0) } else { pair(c, d) };
+                [first, second, (0.0, 0.0), (0.0, 0.0)]
             }
             (_, false) => four(CATMULL_ROM_CUBICS),
             (_, true) => four(SPLINE_CUBICS),

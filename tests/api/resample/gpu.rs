@@ -10,7 +10,7 @@ use texref::resample::*;
 use texref::video::*;
 use texref::{Error, Result};
 
-use super::{Grey, Photo, Scan, floats};
+use super::{Grey, Photo, Scan, floats, largest_difference};
 
 const FILTERS: [Interpolation; 4] = [Nearest, HardwareLinear, ExactLinear, CatmullRom];
 const GREY: Resize = Resize::Letterbox([0.45, 0.5, 0.55, 1.0]);
@@ -250,6 +250,73 @@ fn a_shrink_of_any_ratio() -> Result<()> {
             );
             same!(stream, [f32; 4], [width, 30], Photo::resample(GREY).filter(filter), &array, &twin);
         }
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_resize_between_any_extents() -> Result<()> {
+    let (stream, length) = (gpu(), || fastrand::usize(1..=1 << fastrand::u32(..12)));
+    for _ in 0..150 {
+        let (source, target) = ([length(), length()], [length(), length()]);
+        let mut texels = floats(source[0] * source[1]);
+        texels[0] = f32::NAN;
+        let (twin, array) =
+            (Grey::host(&texels, source)?, CudaArray::<_, D2>::from_slice(&stream, source, &texels)?);
+        let resize = fastrand::choice([Resize::Stretch, Resize::Crop, GREY]).unwrap();
+        let resampler = Grey::resample(resize).filter(fastrand::choice([ExactLinear, CatmullRom]).unwrap());
+        same!(stream, f32, target, resampler, &array, &twin);
+    }
+    Ok(())
+}
+
+/// A thread's pixels share one row of a coarse field, and skip rows of a fine one.
+#[test]
+#[ignore = "needs a GPU"]
+fn a_field_of_any_height() -> Result<()> {
+    let (stream, samples) = (gpu(), floats(9 * 41 * 3));
+    let (image, volume) = (Grey::host(&samples, [27, 41])?, Scan::host(&samples, [9, 41, 3])?);
+    let flat = CudaArray::<_, D2>::from_slice(&stream, [27, 41], &samples)?;
+    let deep = CudaArray::<_, D3>::from_slice(&stream, [9, 41, 3], &samples)?;
+    for height in [1, 2, 6, 17, 41, 60, 81, 200] {
+        let (pairs, quads) = (shifts::<[f32; 2]>(3 * height), shifts::<[f32; 4]>(3 * height * 2));
+        let (on_gpu, on_cpu) = (
+            CudaArray::<_, D2>::from_slice(&stream, [3, height], &pairs)?,
+            texture!(<[f32; 2], D2>).host(&pairs, [3, height])?,
+        );
+        same!(
+            stream,
+            f32,
+            [27, 41],
+            (Grey::resample(Displace(&on_gpu)), &flat),
+            (Grey::resample(Displace(&on_cpu)), &image)
+        );
+        let (on_gpu, on_cpu) = (
+            CudaArray::<_, D3>::from_slice(&stream, [3, height, 2], &quads)?,
+            texture!(<[f32; 4], D3>).host(&quads, [3, height, 2])?,
+        );
+        same!(
+            stream,
+            f32,
+            [9, 41, 3],
+            (Scan::resample(Displace(&on_gpu)), &deep),
+            (Scan::resample(Displace(&on_cpu)), &volume)
+        );
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_cubic_identity_warp_returns_its_input() -> Result<()> {
+    let (stream, extent, samples) = (gpu(), [70, 17, 33], floats(70 * 17 * 33));
+    let coefficients = Scan::prefilter(&stream, &CudaArray::<_, D3>::from_slice(&stream, extent, &samples)?)?;
+    let mut found = CudaArray::<f32, D3, LoadStore>::zeros(&stream, extent)?;
+    for filter in [Cubic, ExactCubic] {
+        Scan::resample(Affine::IDENTITY).filter(filter).launch(&stream, &coefficients, &mut found)?;
+        let difference = largest_difference(&found.to_vec(&stream)?, &samples);
+        assert!(difference <= 1e-5, "{filter:?}: {difference}");
     }
     Ok(())
 }

@@ -9,7 +9,12 @@ use super::{Grey, Scan, floats, largest_difference};
 
 const SAME: Affine<3> = Affine::IDENTITY;
 
-/// Noise is the worst case for the hardware's weights, as its coefficients span several times its range.
+/// Off a texel's centre by however little, `Cubic` has the hardware's rounded weights.
+fn nudge() -> Affine<3> {
+    Affine::of_volume([[1.0, 0.0, 0.0, 1e-5], [0.0, 1.0, 0.0, 1e-5], [0.0, 0.0, 1.0, 1e-5]])
+}
+
+/// Noise is the worst case, as its coefficients span several times its range.
 #[test]
 fn a_cubic_identity_warp_returns_noise() -> Result<()> {
     texture! {
@@ -23,8 +28,8 @@ fn a_cubic_identity_warp_returns_noise() -> Result<()> {
         macro_rules! check {
             ($($declaration:ident, $texels:ident, $expected:ident;)*) => {$(
                 let coefficients = $declaration::prefilter_on_cpu(&$declaration::host(&$texels, extent)?)?;
-                for (filter, bound) in [(ExactCubic, 1e-5), (Cubic, 2e-2)] {
-                    $declaration::resample(SAME).filter(filter).on_cpu(&coefficients, &mut found)?;
+                for (map, filter, bound) in [(SAME, ExactCubic, 1e-5), (SAME, Cubic, 1e-5), (nudge(), Cubic, 2e-2)] {
+                    $declaration::resample(map).filter(filter).on_cpu(&coefficients, &mut found)?;
                     let difference = largest_difference(&found, &$expected);
                     assert!(difference <= bound, "{} {extent:?} {filter:?}: {difference}", stringify!($declaration));
                 }
@@ -51,8 +56,8 @@ fn a_cubic_identity_warp_returns_a_scan() -> Result<()> {
     }
     let (coefficients, mut found) =
         (Scan::prefilter_on_cpu(&Scan::host(&samples, extent)?)?, Grid::zeros(extent));
-    for (filter, bound) in [(ExactCubic, 1e-5), (Cubic, 4e-3)] {
-        Scan::resample(SAME).filter(filter).on_cpu(&coefficients, &mut found)?;
+    for (map, filter, bound) in [(SAME, ExactCubic, 1e-5), (SAME, Cubic, 1e-5), (nudge(), Cubic, 4e-3)] {
+        Scan::resample(map).filter(filter).on_cpu(&coefficients, &mut found)?;
         let difference = largest_difference(&found, &samples);
         assert!(difference <= bound, "{filter:?}: {difference}");
     }

@@ -6,7 +6,7 @@ use texref::prelude::*;
 use texref::resample::*;
 use texref::video::*;
 
-use super::{Grey, Photo, Scan, floats};
+use super::{Grey, Photo, Scan, floats, largest_difference};
 
 const ROW: [f32; 4] = [0.0, 0.25, 0.5, 1.0];
 
@@ -41,6 +41,36 @@ fn shrinking_averages_stripes_that_sampling_would_hit_or_miss() -> Result<()> {
     }
     Scan::resample(Resize::Stretch).antialias(false).on_cpu(&twin, &mut found)?;
     assert_eq!(*found, [1.0; 27]);
+    Ok(())
+}
+
+#[test]
+fn a_resize_spreads_a_nan_only_to_the_pixels_that_give_it_weight() -> Result<()> {
+    let mut line = [1.0; 24];
+    line[7] = f32::NAN;
+    for (length, expected) in [(6, &[1, 2][..]), (24, &[7])] {
+        for (source, target) in [([1, 24], [1, length]), ([24, 1], [length, 1])] {
+            let mut found = Grid::<Vec<f32>, 2>::zeros(target);
+            Grey::resample(Resize::Stretch).on_cpu(&Grey::host(&line, source)?, &mut found)?;
+            assert_eq!(
+                Vec::from_iter((0..length).filter(|&index| found[index].is_nan())),
+                expected,
+                "{target:?}"
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_letterbox_shows_a_source_of_one_row_wherever_it_lands() -> Result<()> {
+    let twin = Grey::host(&[1.0; 40], [40, 1])?;
+    for height in 1..20 {
+        let mut found = Grid::<Vec<f32>, 2>::zeros([1, height]);
+        Grey::resample(Resize::Letterbox([-1.0; 4])).on_cpu(&twin, &mut found)?;
+        let expected = Vec::from_iter((0..height).map(|y| if y == (height - 1) / 2 { 1.0 } else { -1.0 }));
+        assert!(largest_difference(&found, &expected) < 1e-6, "{found:?}");
+    }
     Ok(())
 }
 

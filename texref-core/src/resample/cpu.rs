@@ -1,13 +1,13 @@
-//! Resamples on the CPU, a row at a time.
+//! Resamples on the CPU, a band of rows at a time.
 
 #![allow(clippy::needless_range_loop, reason = "one lane or channel index runs through several arrays")]
 
 use multiversion::multiversion;
-use texref_resample::encode::{encode, fill_outside};
+use texref_resample::encode::{encode, encode_srgb, fill_outside};
 use texref_resample::field;
 use texref_resample::job::Job;
 use texref_resample::launch::Depth;
-use texref_resample::resize::{Footprint, Pixel, columns};
+use texref_resample::resize::{BAND, Band, ColumnSums, Footprint, PixelSums};
 use texref_resample::warp::{self, MapData, Pixels};
 use texref_types::lanes::{Coordinates, Values, lanes};
 
@@ -28,11 +28,11 @@ struct Row<'a> {
     planes: [&'a mut [u8]; 4],
 }
 
-/// What a task keeps from row to row.
+/// What a task keeps from band to band.
 struct Scratch {
     room: Room,
-    /// For a resize, the columns of the row.
-    columns: Vec<[f32; 4]>,
+    /// For a resize, the columns of the band, with a lane for each row.
+    columns: Vec<Values<BAND>>,
 }
 
 /// What all rows share.
@@ -77,8 +77,10 @@ pub(super) fn resample(
 
     let scratch = || Box::new(Scratch { room: Room::new(Fetches::new()), columns: Vec::new() });
     let cost = job.extent[0] as f32 * job.stretch.iter().map(|[stretch, _]| stretch).product::<f32>();
-    let least = (LEAST_TASK / cost as usize).max(1);
-    for_each(rows(&job, settings, bytes), scratch, |scratch, row| fill_row(&shared, scratch, row), least);
+    let least = (LEAST_TASK / BAND / cost as usize).max(1);
+    let mut rows = rows(&job, settings, bytes);
+    let bands = rows.chunks_mut(job.extent[1] as usize).flat_map(|image| image.chunks_mut(BAND));
+    for_each(bands.collect(), scratch, |scratch, rows| fill_band(&shared, scratch, rows), least);
     Ok(())
 }
 
@@ -105,37 +107,45 @@ fn rows<'a>(job: &Job, settings: &Settings, bytes: &'a mut [u8]) -> Vec<Row<'a>>
 }
 
 #[multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+f16c"))]
-fn fill_row(shared: &Shared<'_>, scratch: &mut Scratch, Row { y, z, mut planes }: Row<'_>) {
-    let Plan { job, work, depth, .. } = &shared.plan;
+fn fill_band(shared: &Shared<'_>, scratch: &mut Scratch, rows: &mut [Row<'_>]) {
+    let (Plan { job, work, depth, .. }, z) = (&shared.plan, rows[0].z);
     let (item, is_srgb) = &shared.items[if *depth == Depth::Batch { z as usize } else { 0 }];
     let source =
         HostSampler { item, layer: if *depth == Depth::Layers { z } else { 0 }, room: &scratch.room };
-    let is_shown = job.shows([job.window[0][0], y, z]);
-    if *work == Work::Resize && is_shown {
-        let deep = if *depth == Depth::Slices { Footprint::new(job, 2, z) } else { Footprint::layer(z) };
-        sum_columns(&shared.footprints, &source, [Footprint::new(job, 1, y), deep], &mut scratch.columns);
+    let band = Band::new(job, if *depth == Depth::Slices { 3 } else { 2 }, rows[0].y, z);
+    let (is_summed, mut sums) = (*work == Work::Resize && band.is_shown, [[[0.0; WIDE]; 4]; BAND]);
+    if is_summed {
+        sum_columns(shared, &source, &band, &mut scratch.columns);
     }
 
     for start in (0..job.extent[0]).step_by(WIDE) {
         let count = WIDE.min((job.extent[0] - start) as usize);
-        let pixels = [lanes(|l| (start + l as u32).min(job.extent[0] - 1)), [y; WIDE], [z; WIDE]];
-        let mut values = match (work, depth) {
-            _ if !is_shown => [[0.0; WIDE]; 4],
-            (Work::Resize, _) => sum_pixels(&shared.footprints, start as usize, count, &scratch.columns),
-            (_, Depth::Slices) => warped::<3>(shared, &source, &pixels),
-            _ => warped::<2>(shared, &source, &pixels),
-        };
-        fill_outside(job, &pixels, &mut values);
-        let words = encode::<4, WIDE>(job, *is_srgb, values);
-        let (size, channels) = (job.channel.size(), if shared.is_planar { 1 } else { job.channels as usize });
-        for (plane, words) in
-            planes.iter_mut().zip(words.chunks(channels)).filter(|(plane, _)| !plane.is_empty())
-        {
-            store(
-                &mut plane[start as usize * size * channels..][..count * size * channels],
-                size,
-                &words[..channels],
-            );
+        if is_summed {
+            sum_pixels(shared, start as usize, &scratch.columns, &mut sums);
+        }
+        for (Row { y, planes, .. }, sums) in rows.iter_mut().zip(&sums) {
+            let pixels = [lanes(|l| (start + l as u32).min(job.extent[0] - 1)), [*y; WIDE], [z; WIDE]];
+            let mut values = match depth {
+                _ if *work == Work::Resize || !band.is_shown => *sums,
+                Depth::Slices => warped::<3>(shared, &source, &pixels),
+                _ => warped::<2>(shared, &source, &pixels),
+            };
+            fill_outside(job, &pixels, &mut values);
+            if *is_srgb {
+                encode_srgb::<4, WIDE>(job, &mut values);
+            }
+            let words = encode::<4, WIDE>(job, job.channel, values);
+            let (size, channels) =
+                (job.channel.size(), if shared.is_planar { 1 } else { job.channels as usize });
+            for (plane, words) in
+                planes.iter_mut().zip(words.chunks(channels)).filter(|(plane, _)| !plane.is_empty())
+            {
+                store(
+                    &mut plane[start as usize * size * channels..][..count * size * channels],
+                    size,
+                    &words[..channels],
+                );
+            }
         }
     }
 }
@@ -186,35 +196,47 @@ impl<const RANK: usize> MapData<WIDE> for Map<'_, RANK> {
     }
 }
 
-/// The columns of a row, from the first that it needs on.
+/// The columns of a band, from the first that it needs on.
 #[inline(always)]
-fn sum_columns(
-    footprints: &[Footprint],
-    source: &HostSampler<'_>,
-    others: [Footprint; 2],
-    sums: &mut Vec<[f32; 4]>,
-) {
+fn sum_columns(shared: &Shared<'_>, source: &HostSampler<'_>, band: &Band, columns: &mut Vec<Values<BAND>>) {
+    let (job, footprints) = (&shared.plan.job, &shared.footprints);
     let (first, end) = (footprints[0].texels[0], footprints[footprints.len() - 1].texels[1]);
-    sums.resize((end - first).next_multiple_of(WIDE as u32) as usize, [0.0; 4]);
-    for (x, sums) in (first..).step_by(WIDE).zip(sums.as_chunks_mut::<WIDE>().0) {
-        let [red, green, blue, alpha] = columns(source, x, &others);
+    let weights = Vec::from_iter(
+        band.source_rows.clone().map(|y| lanes::<_, BAND>(|row| band.weight(job, row as u32, y))),
+    );
+    columns.resize((end - first).next_multiple_of(WIDE as u32) as usize, [[0.0; BAND]; 4]);
+    for (x, columns) in (first..).step_by(WIDE).zip(columns.as_chunks_mut::<WIDE>().0) {
+        let mut sums = ColumnSums::EMPTY;
+        for z in band.deep.range() {
+            let slice_weight = band.deep.weight(z);
+            for (y, weights) in band.source_rows.clone().zip(&weights) {
+                source.add_texels([x, y, z], &lanes(|row| slice_weight * weights[row]), &mut sums);
+            }
+        }
+        let rows = sums.values();
         for l in 0..WIDE {
-            sums[l] = [red[l], green[l], blue[l], alpha[l]];
+            columns[l] = lanes(|channel| lanes(|row| rows[row][channel][l]));
         }
     }
 }
 
+/// Up to `WIDE` pixels of each row, from `start` on. Those outside the window are left as they are.
 #[inline(always)]
-fn sum_pixels(footprints: &[Footprint], start: usize, count: usize, columns: &[[f32; 4]]) -> Values<WIDE> {
-    let (first, mut values) = (footprints[0].texels[0], [[0.0; WIDE]; 4]);
-    for (l, across) in (0..WIDE).zip(&footprints[start..][..count]) {
-        let mut pixel = Pixel::default();
-        for x in across.range() {
-            pixel.add(across, x, columns[(x - first) as usize]);
+fn sum_pixels(shared: &Shared<'_>, start: usize, columns: &[Values<BAND>], rows: &mut [Values<WIDE>; BAND]) {
+    let first = shared.footprints[0].texels[0];
+    for (l, across) in (0..WIDE).zip(&shared.footprints[start..]) {
+        if !shared.plan.job.shows_any(0, [(start + l) as u32; 2]) {
+            continue;
         }
-        [values[0][l], values[1][l], values[2][l], values[3][l]] = pixel.value();
+        let mut pixels = PixelSums::EMPTY;
+        for x in across.range() {
+            pixels.add(across, x, &columns[(x - first) as usize]);
+        }
+        let values = pixels.values();
+        for (row, channel) in (0..BAND).flat_map(|row| (0..4).map(move |channel| (row, channel))) {
+            rows[row][channel][l] = values[channel][row];
+        }
     }
-    values
 }
 
 /// Interleaves the low `size` bytes of each channel's words.

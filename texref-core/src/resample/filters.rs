@@ -22,7 +22,7 @@ pub enum Interpolation {
 /// [`Coefficients`](super::Coefficients).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spline {
-    /// By two linear fetches along each axis, with their 8-bit weights.
+    /// By two linear fetches along each axis, with their 8-bit weights. On a texel's centre those are exact.
     Cubic,
     /// By four fetches along each axis, with float weights.
     ExactCubic,

@@ -2,7 +2,10 @@
 
 use cudarc::driver::LaunchConfig;
 use texref_resample::job::{Job, Weights};
-use texref_resample::launch::{BATCH, COLUMNS, Depth, GREY_VOLUME_ROWS, Item, Parameters, ROWS};
+use texref_resample::launch::{
+    BATCH, COLUMNS, Depth, GRADIENT_ROWS, GREY_VOLUME_ROWS, Item, Parameters, ROWS, TWO_TAP_ROWS,
+};
+use texref_resample::resize::BAND;
 use texref_types::device::{DeviceTarget, Reach};
 
 use super::maps::Geometry;
@@ -106,7 +109,7 @@ fn layout(
     Ok((target, steps))
 }
 
-/// As many pixels as one round of a block's columns covers.
+/// As many pixels as one round of a block's columns covers, or else one. The kernel relies on that.
 fn span(job: &Job) -> u32 {
     let footprint = job.weights.taps() as f32 * job.stretch[0][0] + 2.0;
     (((COLUMNS as f32 - footprint) / job.matrix[0][0]) as u32).saturating_add(1).min(COLUMNS)
@@ -125,23 +128,32 @@ fn program(plan: &Plan, channels: usize, is_frames: bool) -> Program {
         (Work::Differentiate, false) => FlatGradients,
         (Work::Resize, true) => VolumeResize,
         (Work::Resize, false) if is_frames => FramesResize,
-        (Work::Resize, false) => FlatResize,
-        (Work::Sample, true) if channels == 1 => [GreyVolume, GreyVolumeTaps][usize::from(has_taps)],
+        (Work::Resize, false) if plan.depth == Depth::Layers => LayersResize,
+        (Work::Resize, false) => ImagesResize,
+        (Work::Sample, true) if channels == 1 => match plan.job.weights.taps() {
+            1 => GreyVolume,
+            2 => GreyVolumeTwoTaps,
+            _ => GreyVolumeFourTaps,
+        },
         (Work::Sample, true) => [Volume, VolumeTaps][usize::from(has_taps)],
         (Work::Sample, false) if is_frames => [Frames, FramesTaps][usize::from(has_taps)],
-        (Work::Sample, false) => [Flat, FlatTaps][usize::from(has_taps)],
+        (Work::Sample, false) if has_taps => FlatTaps,
+        (Work::Sample, false) if plan.depth == Depth::Layers => Layers,
+        (Work::Sample, false) => Images,
     }
 }
 
 fn config(plan: &Plan, program: Program, span: u32, depth: u32) -> LaunchConfig {
     let rows = match program {
         Program::GreyVolume => GREY_VOLUME_ROWS as u32,
-        Program::Flat | Program::Frames | Program::Volume => ROWS as u32,
+        Program::GreyVolumeTwoTaps => TWO_TAP_ROWS as u32,
+        Program::VolumeLinearGradients | Program::VolumeExactGradients => GRADIENT_ROWS as u32,
+        Program::Images | Program::Layers | Program::Frames | Program::Volume => ROWS as u32,
         _ => 1,
     };
     // A block's threads, and the pixels that it covers.
     let (block_dim, [x, y, z]) = match (plan.work, plan.depth) {
-        (Work::Resize, _) => ((COLUMNS, 1, 1), [span, 1, 1]),
+        (Work::Resize, _) => ((COLUMNS, 1, 1), [span, BAND as u32, 1]),
         (_, Depth::Slices) => ((16, 2, 4), [16, 2 * rows, 4]),
         _ => ((64, 2, 1), [64, 2 * rows, 1]),
     };
@@ -150,5 +162,49 @@ fn config(plan: &Plan, program: Program, span: u32, depth: u32) -> LaunchConfig 
         grid_dim: (width.div_ceil(x), height.div_ceil(y), depth.div_ceil(z)),
         block_dim,
         shared_mem_bytes: 0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use texref_resample::resize::Footprint;
+    use texref_types::{AddressMode, FilterMode, ShapeKind};
+
+    use super::super::filters::AnyFilter;
+    use super::super::maps::{Positions, Resize};
+    use super::*;
+
+    #[test]
+    fn a_span_of_several_pixels_takes_one_round() -> Result<()> {
+        let length = || fastrand::u32(1..=1 << fastrand::u32(..18));
+        for weights in [Weights::Tent, Weights::CatmullRom].repeat(1000) {
+            let (source, target) = (length(), length());
+            let settings = Settings {
+                shape: ShapeKind::D2,
+                channels: 1,
+                filter: Some(AnyFilter { weights, blends: false }),
+                declared_filter: FilterMode::Point,
+                antialias: true,
+                rectangle: None,
+                positions: Positions::Texels,
+                scale: [1.0; 4],
+                bias: [0.0; 4],
+                srgb: None,
+                is_planar: false,
+                has_gradient: false,
+            };
+            let given =
+                Target { extent: &[target as usize, 1], element: (texref_resample::job::Channel::F32, 1) };
+            let Plan { job, .. } = settings.plan(
+                Geometry::Resize(Resize::Stretch),
+                ([source, 1, 1], [AddressMode::Clamp; 3]),
+                None,
+                given,
+            )?;
+            let (span, texels) = (span(&job), |x: u32| Footprint::new(&job, 0, x).texels);
+            let fits = |first: u32| texels(first + span - 1)[1] - texels(first)[0] <= COLUMNS;
+            assert!(span == 1 || (0..target).step_by(span as usize).all(fits), "{source} to {target}");
+        }
+        Ok(())
     }
 }

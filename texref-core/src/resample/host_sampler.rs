@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 
 use multiversion::multiversion;
-use texref_resample::job::Source;
+use texref_resample::job::{Source, centres};
 use texref_resample::launch::Depth;
+use texref_resample::resize::{BAND, ColumnSums};
 use texref_types::Descriptor;
 use texref_types::lanes::{Coordinates, Values, lanes};
 use texref_types::video::FrameColor;
@@ -50,16 +51,24 @@ impl Source<WIDE> for HostSampler<'_> {
     fn sample(&self, positions: &Coordinates<WIDE>) -> Values<WIDE> {
         sample(self, positions)
     }
+}
 
+impl HostSampler<'_> {
+    /// Adds the texels of a row from `start` on, which is inside. Lanes past the row's end may take any value.
     #[inline(always)]
-    fn texels(&self, start @ [x, y, z]: [u32; 3]) -> Values<WIDE> {
+    pub fn add_texels(
+        &self,
+        start @ [x, y, z]: [u32; 3],
+        weights: &[f32; BAND],
+        columns: &mut ColumnSums<WIDE>,
+    ) {
         match self.item {
             HostItem::Texture(Texels { unit, .. }) => {
                 // The z of a batch counts its sources.
                 let z = if unit.size[2] == 1 { 0 } else { z };
-                unit.read_floats(&mut self.room.borrow_mut(), [x, y, z])
+                columns.add(weights, unit.read_floats(&mut self.room.borrow_mut(), [x, y, z]));
             }
-            HostItem::Frame(..) => self.sample(&texref_resample::job::centres(start)),
+            HostItem::Frame(..) => columns.add(weights, &self.sample(&centres(start))),
         }
     }
 }

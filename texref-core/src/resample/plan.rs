@@ -13,7 +13,7 @@ use super::matrix::Matrix;
 use crate::error::Result;
 use crate::error::resample::ResampleError;
 
-/// The longest axes of a target. A float names each pixel's centre, and a launch has a block for each row.
+/// The longest axes of a target. A float names each pixel's centre, and a launch may have a block for each row.
 const LONGEST: [usize; 3] = [1 << 20, 65_535, 65_535];
 
 /// What a [`Resampler`](super::Resampler) has been told, but for its map.

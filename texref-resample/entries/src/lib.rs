@@ -13,9 +13,11 @@ mod store;
 mod warp;
 
 use texref_resample::job::Weights;
-use texref_resample::launch::{BATCH, GREY_VOLUME_ROWS, Item, Parameters, Pass, ROWS};
+use texref_resample::launch::{
+    BATCH, GRADIENT_ROWS, GREY_VOLUME_ROWS, Item, Parameters, Pass, ROWS, TWO_TAP_ROWS,
+};
 
-use self::sources::{Frames, Textures};
+use self::sources::{Frames, Images, Layers, Textures};
 
 /// Every module calls its kernel `texref_resample`.
 macro_rules! entries {
@@ -30,19 +32,22 @@ macro_rules! entries {
     )*};
 }
 entries! {
-    "flat": warp::sample::<Textures<2>, 2, 4, ROWS>;
-    "flat_taps": warp::filter::<Textures<2>, 2, 4>;
-    "flat_gradients": warp::differentiate::<2>, None;
-    "frames": warp::sample::<Frames, 2, 4, ROWS>;
-    "frames_taps": warp::filter::<Frames, 2, 4>;
-    "grey_volume": warp::sample::<Textures<3>, 3, 1, GREY_VOLUME_ROWS>;
-    "grey_volume_taps": warp::filter::<Textures<3>, 3, 1>;
-    "volume": warp::sample::<Textures<3>, 3, 4, ROWS>;
-    "volume_taps": warp::filter::<Textures<3>, 3, 4>;
-    "volume_linear_gradients": warp::differentiate::<3>, Some(Weights::Hardware);
-    "volume_exact_gradients": warp::differentiate::<3>, Some(Weights::Tent);
-    "volume_gradients": warp::differentiate::<3>, None;
-    "flat_resize": resize::resize::<Textures<2>, 2>;
+    "images": warp::sample::<Images, 2, 4, 1, ROWS>;
+    "layers": warp::sample::<Layers, 2, 4, 1, ROWS>;
+    "flat_taps": warp::filter::<Textures<2>, 2>;
+    "flat_gradients": warp::differentiate::<2, 1>, None;
+    "frames": warp::sample::<Frames, 2, 4, 1, ROWS>;
+    "frames_taps": warp::filter::<Frames, 2>;
+    "grey_volume": warp::sample::<Textures<3>, 3, 1, 1, GREY_VOLUME_ROWS>;
+    "grey_volume_two_taps": warp::sample::<Textures<3>, 3, 1, 2, TWO_TAP_ROWS>;
+    "grey_volume_four_taps": warp::sample::<Textures<3>, 3, 1, 4, 1>;
+    "volume": warp::sample::<Textures<3>, 3, 4, 1, ROWS>;
+    "volume_taps": warp::filter::<Textures<3>, 3>;
+    "volume_linear_gradients": warp::differentiate::<3, GRADIENT_ROWS>, Some(Weights::Hardware);
+    "volume_exact_gradients": warp::differentiate::<3, GRADIENT_ROWS>, Some(Weights::Tent);
+    "volume_gradients": warp::differentiate::<3, 1>, None;
+    "images_resize": resize::resize::<Images, 2>;
+    "layers_resize": resize::resize::<Layers, 2>;
     "frames_resize": resize::resize::<Frames, 2>;
     "volume_resize": resize::resize::<Textures<3>, 3>;
 }

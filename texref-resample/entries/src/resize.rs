@@ -1,17 +1,26 @@
-//! The kernel of an antialiased resize. A block has a span of one row. Its threads sum a column each, into shared
+//! The kernel of an antialiased resize. A block has a span of one band. Its threads sum a column each, into shared
 //! memory, and then add those up for a pixel each.
 
 use core::arch::{asm, global_asm};
+use core::mem;
 
-use texref_resample::job::Source;
+use texref_resample::job::{Job, Source, centres};
 use texref_resample::launch::{COLUMNS, Depth, Parameters};
-use texref_resample::resize::{Footprint, Pixel, columns};
+use texref_resample::resize::{BAND, Band, ColumnSums, Footprint, PixelSums};
 use texref_types::gpu::{block, thread};
+use texref_types::lanes::{Values, unrolled};
 
 use crate::sources::{Opened, item};
 use crate::store::finish;
 
-global_asm!(".shared .align 16 .b8 texref_columns[{}];", const COLUMNS * 16);
+/// The threads for each row of the band. So the block also works out the weights of this many rows of texels at once.
+const PER_ROW: u32 = COLUMNS / BAND as u32;
+/// The fetches that a thread starts at once. It would otherwise wait for each in turn.
+const AHEAD: usize = 4;
+/// Shared memory has places of four floats: each row's columns, and then from here the weights of each row of texels.
+const WEIGHTS: u32 = COLUMNS * BAND as u32;
+
+global_asm!(".shared .align 16 .b8 texref_shared[{}];", const 16 * (WEIGHTS + PER_ROW));
 
 /// # Safety
 ///
@@ -20,42 +29,80 @@ global_asm!(".shared .align 16 .b8 texref_columns[{}];", const COLUMNS * 16);
 pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
     parameters @ Parameters { job, reading, first_z, span, .. }: &Parameters,
 ) {
-    let ([block_x, y, index], own) = (block(), thread::<1>()[0] % COLUMNS);
+    let ([block_x, block_y, index], own) = (block(), thread::<1>()[0] % COLUMNS);
     let (first, z) = (block_x * span, first_z + index);
     let last = (first + span).min(job.extent[0]) - 1;
-    let x = (first + own).min(last);
     // SAFETY: the caller vouches for it, and a batch's launch has a z for each of its items.
     let item = unsafe { item(if RANK == 2 && reading.depth == Depth::Batch { index } else { 0 }) };
     // SAFETY: likewise.
     let source = unsafe { S::open(item, *reading, z) };
 
-    let (across, mut pixel) = (Footprint::new(job, 0, x), Pixel::default());
-    let others =
-        [Footprint::new(job, 1, y), if RANK == 3 { Footprint::new(job, 2, z) } else { Footprint::layer(z) }];
+    let (top, row) = (block_y * BAND as u32, own / PER_ROW);
+    let (band, mut pixel) = (Band::new(job, RANK, top, z), PixelSums::EMPTY);
     // All of a block's threads agree on these, and so meet at each barrier.
-    let (mut start, end) = (Footprint::new(job, 0, first).texels[0], Footprint::new(job, 0, last).texels[1]);
-    while start < end && job.shows([job.window[0][0], y, z]) {
-        if start + own < end {
-            let [[red], [green], [blue], [alpha]] = columns(&source, start + own, &others);
-            // SAFETY: it is this thread's own place, which no thread reads until the barrier.
-            unsafe { put(own, [red, green, blue, alpha]) };
-        }
-        barrier();
-        if first + own <= last {
-            for column in across.texels[0].max(start)..across.texels[1].min(start + COLUMNS) {
-                // SAFETY: footprints move only forwards, so the column is before `end`, and was put there.
-                pixel.add(&across, column, unsafe { get(column - start) });
+    let is_shown = band.is_shown && job.shows_any(0, [first, last]);
+    let mut start = Footprint::new(job, 0, first).texels[0];
+    let end = if is_shown { Footprint::new(job, 0, last).texels[1] } else { start + 1 };
+    // A span takes several rounds only if it is one pixel wide, so no thread has more than one sum to carry over.
+    while start < end {
+        if is_shown {
+            let rows = columns(job, &band, &source, own, (start + own).min(end - 1));
+            for row in 0..BAND {
+                // SAFETY: it is this thread's own place. No thread reads it between the barriers before and after.
+                unsafe { put(row as u32 * COLUMNS + own, rows[row].map(|[channel]| channel)) };
             }
+            barrier();
+        }
+        let mut x = first + own % PER_ROW;
+        while x <= last && top + row < job.extent[1] {
+            let across = Footprint::new(job, 0, x);
+            let summed = if is_shown { start + COLUMNS } else { start };
+            for column in across.texels[0].max(start)..across.texels[1].min(summed) {
+                // SAFETY: it is one of the row's places, and was put there.
+                pixel.add(
+                    &across,
+                    column,
+                    &unsafe { get(row * COLUMNS + column - start) }.map(|channel| [channel]),
+                );
+            }
+            if start + COLUMNS >= end {
+                let values = mem::replace(&mut pixel, PixelSums::EMPTY).values();
+                // SAFETY: the pixel is inside, and this thread's own.
+                unsafe { finish::<4, 1>(parameters, &item, &[[x], [top + row], [z]], values) }
+            }
+            x += PER_ROW;
         }
         start += COLUMNS;
-        if start < end {
+    }
+}
+
+/// The column at `x` for each row of the band. The whole block calls it together, and it ends with a barrier.
+#[inline(always)]
+fn columns(job: &Job, band: &Band, source: &impl Source<1>, own: u32, x: u32) -> [Values<1>; BAND] {
+    let mut columns = ColumnSums::EMPTY;
+    for z in band.deep.range() {
+        for top in band.source_rows.clone().step_by(PER_ROW as usize) {
+            let weight = band.deep.weight(z) * band.weight(job, own % BAND as u32, top + own / BAND as u32);
+            // SAFETY: it is this thread's own float. No thread reads it between the barriers before and after.
+            unsafe { put_one(4 * WEIGHTS + own, weight) };
+            barrier();
+            // Texels past the band's last have no weight.
+            for offset in (0..PER_ROW.min(band.source_rows.end - top)).step_by(AHEAD) {
+                let mut texels = [[[0.0]; 4]; AHEAD];
+                unrolled::<AHEAD>(
+                    #[inline(always)]
+                    |next| texels[next] = source.sample(&centres([x, top + offset + next as u32, z])),
+                );
+                unrolled::<AHEAD>(
+                    #[inline(always)]
+                    // SAFETY: `AHEAD` divides `PER_ROW`, so the block has put it there.
+                    |next| columns.add(&unsafe { get(WEIGHTS + offset + next as u32) }, &texels[next]),
+                );
+            }
             barrier();
         }
     }
-    if first + own <= last {
-        // SAFETY: the pixel is inside, and this thread's own.
-        unsafe { finish::<4, 1>(parameters, &item, &[[x], [y], [z]], pixel.value().map(|channel| [channel])) }
-    }
+    columns.values()
 }
 
 /// The compiler does not know that this is a barrier, and may copy it into several branches. Without `.aligned`, threads
@@ -71,9 +118,21 @@ unsafe fn put(place: u32, [red, green, blue, alpha]: [f32; 4]) {
     // SAFETY: the caller vouches for the place.
     unsafe {
         asm!(
-            "{{ .reg .b32 place; mov.b32 place, texref_columns; add.s32 place, place, {};",
+            "{{ .reg .b32 place; mov.b32 place, texref_shared; add.s32 place, place, {};",
             "st.shared.v4.f32 [place], {{{}, {}, {}, {}}}; }}",
             in(reg32) 16 * place, in(reg32) red, in(reg32) green, in(reg32) blue, in(reg32) alpha, options(nostack),
+        );
+    }
+}
+
+/// `index` counts floats.
+#[inline(always)]
+unsafe fn put_one(index: u32, value: f32) {
+    // SAFETY: the caller vouches for the index.
+    unsafe {
+        asm!(
+            "{{ .reg .b32 place; mov.b32 place, texref_shared; add.s32 place, place, {}; st.shared.f32 [place], {}; }}",
+            in(reg32) 4 * index, in(reg32) value, options(nostack),
         );
     }
 }
@@ -84,7 +143,7 @@ unsafe fn get(place: u32) -> [f32; 4] {
     // SAFETY: the caller vouches for the place.
     unsafe {
         asm!(
-            "{{ .reg .b32 place; mov.b32 place, texref_columns; add.s32 place, place, {};",
+            "{{ .reg .b32 place; mov.b32 place, texref_shared; add.s32 place, place, {};",
             "ld.shared.v4.f32 {{{}, {}, {}, {}}}, [place]; }}",
             in(reg32) 16 * place, out(reg32) red, out(reg32) green, out(reg32) blue, out(reg32) alpha,
             options(readonly, nostack),

@@ -66,21 +66,27 @@ fn handle(handle: u64, flags: u32) -> DeviceHandle {
     DeviceHandle { handle, offset: flags, ..DeviceHandle::default() }
 }
 
-/// Textures with `RANK` blended axes.
-pub struct Textures<const RANK: usize> {
+/// Textures with `RANK` blended axes. `DEPTH` is their [`Depth`], unless it is `ANY_DEPTH`.
+pub struct Textures<const RANK: usize, const DEPTH: u32 = ANY_DEPTH> {
     handle: DeviceHandle,
     reading: Reading,
     layer: u32,
 }
 
-impl<const RANK: usize> Opened for Textures<RANK> {
+const ANY_DEPTH: u32 = u32::MAX;
+/// `D2` textures. A kernel that may meet layers too issues each fetch in both forms, so the shortest kernels know.
+pub type Images = Textures<2, { Depth::Batch as u32 }>;
+/// One `D2Layered` texture.
+pub type Layers = Textures<2, { Depth::Layers as u32 }>;
+
+impl<const RANK: usize, const DEPTH: u32> Opened for Textures<RANK, DEPTH> {
     #[inline(always)]
     unsafe fn open(item: Item, reading: Reading, layer: u32) -> Self {
         Self { handle: handle(item.handles[0], item.flags), reading, layer }
     }
 }
 
-impl<const RANK: usize> Textures<RANK> {
+impl<const RANK: usize, const DEPTH: u32> Textures<RANK, DEPTH> {
     #[inline(always)]
     fn sample_as<D: DeclaredTexture, const L: usize>(&self, positions: &Coordinates<L>) -> Values<L> {
         // SAFETY: `open` was promised the handle, and `sample` has chosen its shape.
@@ -95,12 +101,13 @@ impl<const RANK: usize> Textures<RANK> {
     }
 }
 
-impl<const RANK: usize, const L: usize> Source<L> for Textures<RANK> {
+impl<const RANK: usize, const DEPTH: u32, const L: usize> Source<L> for Textures<RANK, DEPTH> {
     #[inline(always)]
     fn sample(&self, positions: &Coordinates<L>) -> Values<L> {
-        match self.reading.depth {
-            _ if RANK == 3 => self.sample_as::<Floats<D3>, L>(positions),
-            Depth::Layers => self.sample_as::<Floats<D2Layered>, L>(positions),
+        let depth = if DEPTH == ANY_DEPTH { self.reading.depth as u32 } else { DEPTH };
+        match RANK {
+            3 => self.sample_as::<Floats<D3>, L>(positions),
+            _ if depth == Depth::Layers as u32 => self.sample_as::<Floats<D2Layered>, L>(positions),
             _ => self.sample_as::<Floats<D2>, L>(positions),
         }
     }

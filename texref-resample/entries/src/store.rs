@@ -1,46 +1,66 @@
 //! Encodes pixels, and stores them whole or channel by channel.
 
-use texref_resample::encode::{encode, fill_outside};
+use texref_resample::encode::{encode, encode_srgb, fill_outside};
+use texref_resample::job::Channel;
 use texref_resample::launch::{Item, Parameters};
 use texref_resample::warp::Pixels;
 use texref_types::device::{DeviceTarget, Reach};
-use texref_types::lanes::{Values, four_times, lanes};
+use texref_types::lanes::{Values, lanes, unrolled};
 
 /// # Safety
 ///
-/// The pixels are in the target, and no other thread writes them.
+/// The pixels are in the target and have one z, and no other thread writes them.
 #[inline(always)]
 pub unsafe fn finish<const CHANNELS: usize, const L: usize>(
-    Parameters { job, target, steps, .. }: &Parameters,
+    parameters @ Parameters { job, .. }: &Parameters,
     item: &Item,
     pixels: &Pixels<L>,
     mut values: Values<L>,
 ) {
     fill_outside(job, pixels, &mut values);
-    let words = encode::<CHANNELS, L>(job, item.flags & Item::ENCODES_SRGB != 0, values);
-    let ([a, b, c, d], size) = (&words, job.channel.size());
+    if item.flags & Item::ENCODES_SRGB != 0 {
+        encode_srgb::<CHANNELS, L>(job, &mut values);
+    }
+    // One branch serves the encoding and the store, so that the compiler knows the width of each word.
+    macro_rules! store {
+        ($word:ty, $kind:expr) => {
+            store::<$word, CHANNELS, L>(
+                parameters,
+                pixels,
+                &encode::<CHANNELS, L>(job, $kind, values),
+                |word| word as $word,
+            )
+        };
+    }
+    // SAFETY: the caller vouches for it.
+    #[allow(clippy::multiple_unsafe_ops_per_block, reason = "only one of them runs")]
+    unsafe {
+        match job.channel {
+            Channel::U8 => store!(u8, Channel::U8),
+            Channel::F32 => store!(u32, Channel::F32),
+            other => store!(u16, other),
+        }
+    }
+}
+
+/// `T` is as wide as the target's channels.
+#[inline(always)]
+unsafe fn store<T, const CHANNELS: usize, const L: usize>(
+    Parameters { job, target, steps, .. }: &Parameters,
+    pixels: &Pixels<L>,
+    words: &[[u32; L]; 4],
+    narrow: impl Fn(u32) -> T,
+) {
+    let (count, word) =
+        (if CHANNELS == 1 { 1 } else { job.channels }, |channel: usize, l: usize| narrow(words[channel][l]));
     // SAFETY: the caller vouches for the pixels, and the launch for the size of each and the way to store it.
     #[allow(clippy::multiple_unsafe_ops_per_block, reason = "only one of them runs")]
     unsafe {
-        match (steps[0] == 0, size, if CHANNELS == 1 { 1 } else { job.channels }) {
-            (true, 1, 4) => whole(target, pixels, |l| a[l] | b[l] << 8 | c[l] << 16 | d[l] << 24),
-            (true, 1, 1) => whole(target, pixels, |l| a[l] as u8),
-            (true, 1, _) | (true, 2, 1) => {
-                whole(target, pixels, |l| if size == 1 { a[l] | b[l] << 8 } else { a[l] } as u16)
-            }
-            (true, 2, 2) | (true, 4, 1) => {
-                whole(target, pixels, |l| if size == 2 { a[l] | b[l] << 16 } else { a[l] })
-            }
-            (true, 2, _) => whole(target, pixels, |l| [a[l] | b[l] << 16, c[l] | d[l] << 16]),
-            (true, _, 2) => whole(target, pixels, |l| [a[l], b[l]]),
-            (true, _, _) => whole(target, pixels, |l| [a[l], b[l], c[l], d[l]]),
-            (false, 1, count) => {
-                apart::<_, CHANNELS, L>(target, steps, count, pixels, &words, |word| word as u8)
-            }
-            (false, 2, count) => {
-                apart::<_, CHANNELS, L>(target, steps, count, pixels, &words, |word| word as u16)
-            }
-            (false, _, count) => apart::<_, CHANNELS, L>(target, steps, count, pixels, &words, |word| word),
+        match count {
+            _ if steps[0] != 0 => apart::<T, CHANNELS, L>(target, steps, count, pixels, word),
+            1 => whole(target, pixels, |l| word(0, l)),
+            2 => whole(target, pixels, |l| [word(0, l), word(1, l)]),
+            _ => whole(target, pixels, |l| [word(0, l), word(1, l), word(2, l), word(3, l)]),
         }
     }
 }
@@ -50,19 +70,23 @@ pub unsafe fn finish<const CHANNELS: usize, const L: usize>(
 unsafe fn whole<T, const L: usize>(target: &DeviceTarget, [x, y, z]: &Pixels<L>, texel: impl Fn(usize) -> T) {
     // A constant for each kind leaves one branch for all the lanes.
     macro_rules! each {
-        ($reach:ident, $($axis:ident),*) => {
+        ($target:ident, $reach:ident, $($axis:ident),*) => {
             for l in 0..L {
                 // SAFETY: the caller vouches for it.
-                unsafe { DeviceTarget { reach: Reach::$reach, ..*target }.store([$($axis[l]),*], texel(l)) }
+                unsafe { DeviceTarget { reach: Reach::$reach, ..*$target }.store([$($axis[l]),*], texel(l)) }
             }
         };
     }
     match target.reach {
-        Reach::Aligned | Reach::Packed => each!(Aligned, x, y, z),
-        Reach::Layers => each!(Layers, x, y, z),
+        Reach::Aligned | Reach::Packed => {
+            let target =
+                &DeviceTarget { place: target.place + u64::from(z[0]) * target.pitches[1], ..*target };
+            each!(target, Aligned, x, y)
+        }
+        Reach::Layers => each!(target, Layers, x, y, z),
         // The launch gives a slice pitch to a surface of three axes.
-        Reach::Surface if target.pitches[1] == 0 => each!(Surface, x, y),
-        Reach::Surface => each!(Surface, x, y, z),
+        Reach::Surface if target.pitches[1] == 0 => each!(target, Surface, x, y),
+        Reach::Surface => each!(target, Surface, x, y, z),
     }
 }
 
@@ -73,17 +97,16 @@ unsafe fn apart<T, const CHANNELS: usize, const L: usize>(
     [pixel_step, channel_step]: &[u64; 2],
     count: u32,
     [x, y, z]: &Pixels<L>,
-    words: &[[u32; L]; 4],
-    narrow: impl Fn(u32) -> T,
+    word: impl Fn(usize, usize) -> T,
 ) {
     let rows: [u64; L] = lanes(|l| {
         let [row_pitch, slice_pitch] = target.pitches;
         target.place
+            + u64::from(z[l]) * slice_pitch
             + u64::from(x[l]) * pixel_step
             + u64::from(y[l]) * row_pitch
-            + u64::from(z[l]) * slice_pitch
     });
-    four_times(
+    unrolled::<4>(
         #[inline(always)]
         |channel| {
             if channel >= CHANNELS || channel as u32 >= count {
@@ -93,8 +116,7 @@ unsafe fn apart<T, const CHANNELS: usize, const L: usize>(
                 let place = rows[l] + channel as u64 * channel_step;
                 // SAFETY: the caller vouches for it.
                 unsafe {
-                    DeviceTarget { place, reach: Reach::Aligned, ..*target }
-                        .store([0], narrow(words[channel][l]))
+                    DeviceTarget { place, reach: Reach::Aligned, ..*target }.store([0], word(channel, l))
                 }
             }
         },

@@ -37,23 +37,34 @@ impl<const RANK: usize, const L: usize> MapData<L> for Map<'_, RANK> {
             unsafe { Textures::<RANK>::open(item, Reading { unit: [1.0; 3], depth: Depth::Batch }, 0) };
         let cells: [(f32, f32); L] = lanes(|l| field::cell(job, 1, y[l]));
         let (mut shifts, mut centre) = ([[0.0; L]; 3], cells[0].0);
-        // Each round serves the lanes between two rows of the field. In a coarse field, that is mostly all of them.
-        loop {
-            let above = field::row::<RANK, 1>(job, &texels, &[x[0]], centre, z[0]);
-            let below = field::row::<RANK, 1>(job, &texels, &[x[0]], centre + 1.0, z[0]);
-            let mut next = centre;
-            for l in (0..L).rev() {
-                let shift = field::blend(&above, &below, &[cells[l].1]);
-                for axis in 0..RANK {
-                    shifts[axis][l] = if cells[l].0 == centre { shift[axis][0] } else { shifts[axis][l] };
-                }
-                next = if cells[l].0 > centre { cells[l].0 } else { next };
-            }
-            if next == centre {
-                return shifts;
-            }
-            centre = next;
+        macro_rules! row {
+            ($centre:expr) => {
+                field::row::<RANK, 1>(job, &texels, &[x[0]], $centre, z[0])
+            };
         }
+        // Gives the lanes from `centre` on the shifts between those rows of the field.
+        macro_rules! serve {
+            ($above:expr, $below:expr, $is_first:literal) => {
+                for l in 0..L {
+                    let shift = field::blend(&$above, &$below, &[cells[l].1]);
+                    for axis in 0..RANK {
+                        shifts[axis][l] =
+                            if $is_first || cells[l].0 == centre { shift[axis][0] } else { shifts[axis][l] };
+                    }
+                }
+            };
+        }
+        let (above, mut below) = (row!(centre), row!(centre + 1.0));
+        serve!(above, below, true);
+        // In a coarse field, most threads have no lane beyond those rows.
+        while centre < cells[L - 1].0 {
+            let next =
+                (0..L).rev().fold(centre, |next, l| if cells[l].0 > centre { cells[l].0 } else { next });
+            let above = if next == centre + 1.0 { below } else { row!(next) };
+            (centre, below) = (next, row!(next + 1.0));
+            serve!(above, below, false);
+        }
+        shifts
     }
 }
 
@@ -87,32 +98,52 @@ pub fn block_z() -> u32 {
     texref_types::gpu::block()[2]
 }
 
+/// For weights of `TAPS` taps.
 #[inline(always)]
-pub unsafe fn sample<S: Opened + Source<L>, const RANK: usize, const CHANNELS: usize, const L: usize>(
+pub unsafe fn sample<
+    S: Opened + Source<L>,
+    const RANK: usize,
+    const CHANNELS: usize,
+    const TAPS: usize,
+    const L: usize,
+>(
     parameters: &Parameters,
 ) {
     // SAFETY: the caller vouches for it.
-    unsafe { run::<S, RANK, CHANNELS, L>(parameters, warp::values::<RANK, 1, L>) }
+    unsafe {
+        run::<S, RANK, CHANNELS, L>(
+            parameters,
+            #[inline(always)]
+            |job, source, positions| warp::values::<RANK, TAPS, L>(job, source, positions),
+        )
+    }
 }
 
+/// For weights of two taps or four.
 #[inline(always)]
-pub unsafe fn filter<S: Opened + Source<1>, const RANK: usize, const CHANNELS: usize>(
-    parameters: &Parameters,
-) {
+pub unsafe fn filter<S: Opened + Source<1>, const RANK: usize>(parameters: &Parameters) {
     let values = |job: &Job, source: &S, positions: &Coordinates<1>| match job.weights.taps() {
         2 => warp::values::<RANK, 2, 1>(job, source, positions),
         _ => warp::values::<RANK, 4, 1>(job, source, positions),
     };
     // SAFETY: the caller vouches for it.
-    unsafe { run::<S, RANK, CHANNELS, 1>(parameters, values) }
+    unsafe { run::<S, RANK, 4, 1>(parameters, values) }
 }
 
 /// A kernel that is built for `known` weights needs none of the larger filters' registers.
 #[inline(always)]
-pub unsafe fn differentiate<const RANK: usize>(parameters: &Parameters, known: Option<Weights>) {
-    let values = |job: &Job, source: &Textures<RANK>, positions: &Coordinates<1>| {
-        warp::gradients::<RANK, 1>(job, known.unwrap_or(job.weights), source, positions)
-    };
+pub unsafe fn differentiate<const RANK: usize, const L: usize>(
+    parameters: &Parameters,
+    known: Option<Weights>,
+) {
     // SAFETY: the caller vouches for it.
-    unsafe { run::<Textures<RANK>, RANK, 4, 1>(parameters, values) }
+    unsafe {
+        run::<Textures<RANK>, RANK, 4, L>(
+            parameters,
+            #[inline(always)]
+            |job, source, positions| {
+                warp::gradients::<RANK, L>(job, known.unwrap_or(job.weights), source, positions)
+            },
+        )
+    }
 }

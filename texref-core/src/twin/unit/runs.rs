@@ -1,6 +1,6 @@
 //! Many texels or samples of one layer, as floats by channel.
 
-use bytemuck::must_cast;
+use bytemuck::must_cast_ref;
 use texref_types::Descriptor;
 use texref_types::lanes::{Coordinates, Values};
 
@@ -32,12 +32,12 @@ impl TextureUnit<'_> {
     ) -> Values<WIDE> {
         (fetches.coords, fetches.layer, fetches.level) = (*coords, [layer as i32; WIDE], [NO_LEVEL; WIDE]);
         self.sample_wide(fetches);
-        self.floats(fetches)
+        *self.floats(fetches)
     }
 
     /// The texels of the first level from `[x, y, z]` on, which is inside. Lanes past the row's end hold any value.
     #[inline(always)]
-    pub fn read_floats(&self, fetches: &mut Fetches<WIDE>, [x, y, z]: [u32; 3]) -> Values<WIDE> {
+    pub fn read_floats<'a>(&self, fetches: &'a mut Fetches<WIDE>, [x, y, z]: [u32; 3]) -> &'a Values<WIDE> {
         let [width, height, _] = self.size;
         let start = (z as usize * height + y as usize) * width + x as usize;
         self.load_run(start, WIDE.min(width - x as usize), &mut fetches.quads[0].words[0]);
@@ -47,9 +47,9 @@ impl TextureUnit<'_> {
 
     /// The channels that this format lacks may still hold those of another texture.
     #[inline(always)]
-    fn floats(&self, fetches: &mut Fetches<WIDE>) -> Values<WIDE> {
+    fn floats<'a>(&self, fetches: &'a mut Fetches<WIDE>) -> &'a Values<WIDE> {
         fetches.values[self.channels.len()..].fill([0; WIDE]);
         self.add_alpha(fetches);
-        must_cast(fetches.values)
+        must_cast_ref(&fetches.values)
     }
 }
