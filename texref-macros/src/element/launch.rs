@@ -4,16 +4,16 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Ident;
 use syn::spanned::Spanned;
+use texref_ptx::rust::Header;
 
-use super::built;
 use super::model::{Kernel, Kind, Parameter};
 
 const FIX: &str =
     "both sides must see the same types, so look for a `cfg` or a feature that differs between them";
 
 /// Nothing, unless the kernel is in the crate's PTX. One under `cfg(test)` is not.
-pub fn method(kernel: &Kernel) -> Option<TokenStream> {
-    let (header, plain_name) = (built::find()?.header, kernel.plain_name());
+pub fn method(kernel: &Kernel, header: &Header) -> Option<TokenStream> {
+    let plain_name = kernel.plain_name();
     let (index, checks) = match header.kernels.iter().position(|(name, _)| *name == plain_name) {
         Some(index) => (index, comparisons(kernel, &header.kernels[index].1)),
         None if header.failure.is_empty() => return None,

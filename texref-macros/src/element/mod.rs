@@ -12,6 +12,7 @@ mod parse;
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use texref_ptx::rust::Header;
 
 use self::model::Kernel;
 pub use self::module::crate_kernels;
@@ -27,20 +28,22 @@ pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
             return quote!(#[allow(dead_code)] #function #[allow(non_camel_case_types)] #stub);
         }
     };
+    let header = built::find().map(|built| built.header);
     // Rustdoc is given the types as they were written.
-    let documented = items(&kernel, &function, &quote!(#[cfg(doc)]));
+    let documented = items(&kernel, header.as_ref(), &function, &quote!(#[cfg(doc)]));
     let [constants, function] = checked::check_textures(&mut kernel, function);
-    let compiled = items(&kernel, &function, &quote!(#[cfg(not(doc))]));
+    let compiled = items(&kernel, header.as_ref(), &function, &quote!(#[cfg(not(doc))]));
     let marker = cpu::marker(&kernel);
     quote!(#documented #constants #compiled #marker)
 }
 
-fn items(kernel: &Kernel, function: &TokenStream, cfg: &TokenStream) -> TokenStream {
+fn items(kernel: &Kernel, header: Option<&Header>, function: &TokenStream, cfg: &TokenStream) -> TokenStream {
     // On the CPU, only inlined code gets the processor's best instructions.
     let has_inline = kernel.attributes.iter().any(|attribute| attribute.path().is_ident("inline"));
     let inline = (!has_inline).then(|| quote!(#[inline(always)]));
     let layout = layout::items(kernel);
-    let (on_cpu, launch, entry) = (cpu::on_cpu(kernel), launch::method(kernel), gpu::entry(kernel));
+    let (on_cpu, launch, entry) =
+        (cpu::on_cpu(kernel), header.and_then(|header| launch::method(kernel, header)), gpu::entry(kernel));
     quote! {
         #cfg
         #inline
