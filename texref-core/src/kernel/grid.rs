@@ -18,7 +18,7 @@ pub trait GridExtent: Copy {
 }
 
 /// Closes the trait, because no other crate can name it.
-pub struct UsualBlock<E>(pub(crate) E);
+pub struct UsualBlock<E>(E);
 
 macro_rules! extents {
     ($($axes:literal => $block:expr;)*) => {$(

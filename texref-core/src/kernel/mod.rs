@@ -13,7 +13,7 @@ pub mod headers;
 mod instances;
 mod kind;
 pub(crate) mod launch;
-pub(crate) mod module;
+mod module;
 mod owned;
 mod pitched;
 pub(crate) mod rules;

@@ -4,57 +4,70 @@ use std::ffi::CStr;
 
 use texref_types::{Format, Rgb10A2, ShapeKind, Texel};
 
-/// Makes the list of programs and the look-up of their PTX, so that neither can miss one.
+/// Makes the list of programs and the look-ups of their PTX and names, so that none can miss one.
 macro_rules! programs {
-    ($($program:ident: $file:literal,)*) => {
-        /// A module with one kernel. It copies, makes mip levels or resamples, as its folder says.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    ($($name:literal { $($program:ident: $file:literal,)* })*) => {
+        /// A module with one kernel.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Program {
-            $($program,)*
+            $($($program,)*)*
         }
 
         impl Program {
-            pub const COUNT: usize = [$($file),*].len();
+            pub const COUNT: usize = [$($($file,)*)*].len();
 
             pub fn ptx(self) -> &'static str {
                 match self {
-                    $(Self::$program => include_str!($file),)*
+                    $($(Self::$program => include_str!($file),)*)*
+                }
+            }
+
+            /// The kernel's name, which profilers show.
+            pub fn name(self) -> &'static CStr {
+                match self {
+                    $($(Self::$program)|* => $name,)*
                 }
             }
         }
     };
 }
 programs! {
-    Copy: "copy.ptx",
-    Size1: "mipmaps/size_1.ptx",
-    Size2: "mipmaps/size_2.ptx",
-    Size4: "mipmaps/size_4.ptx",
-    Size8: "mipmaps/size_8.ptx",
-    Size16: "mipmaps/size_16.ptx",
-    Rgb10A2: "mipmaps/rgb10a2.ptx",
-    Rgba8Image: "mipmaps/rgba8_2d.ptx",
-    Srgba8Image: "mipmaps/srgba8_2d.ptx",
-    Images: "resample/images.ptx",
-    Layers: "resample/layers.ptx",
-    FlatTaps: "resample/flat_taps.ptx",
-    FlatGradients: "resample/flat_gradients.ptx",
-    Frames: "resample/frames.ptx",
-    FramesTaps: "resample/frames_taps.ptx",
-    GreyVolume: "resample/grey_volume.ptx",
-    GreyVolumeTwoTaps: "resample/grey_volume_two_taps.ptx",
-    GreyVolumeFourTaps: "resample/grey_volume_four_taps.ptx",
-    Volume: "resample/volume.ptx",
-    VolumeTaps: "resample/volume_taps.ptx",
-    VolumeLinearGradients: "resample/volume_linear_gradients.ptx",
-    VolumeExactGradients: "resample/volume_exact_gradients.ptx",
-    VolumeGradients: "resample/volume_gradients.ptx",
-    ImagesResize: "resample/images_resize.ptx",
-    LayersResize: "resample/layers_resize.ptx",
-    FramesResize: "resample/frames_resize.ptx",
-    VolumeResize: "resample/volume_resize.ptx",
-    FlatPrefilter: "resample/flat_prefilter.ptx",
-    GreyVolumePrefilter: "resample/grey_volume_prefilter.ptx",
-    VolumePrefilter: "resample/volume_prefilter.ptx",
+    c"texref_copy" {
+        Copy: "copy.ptx",
+    }
+    c"texref_mipmaps" {
+        Size1: "mipmaps/size_1.ptx",
+        Size2: "mipmaps/size_2.ptx",
+        Size4: "mipmaps/size_4.ptx",
+        Size8: "mipmaps/size_8.ptx",
+        Size16: "mipmaps/size_16.ptx",
+        Rgb10A2: "mipmaps/rgb10a2.ptx",
+        Rgba8Image: "mipmaps/rgba8_2d.ptx",
+        Srgba8Image: "mipmaps/srgba8_2d.ptx",
+    }
+    c"texref_resample" {
+        Images: "resample/images.ptx",
+        Layers: "resample/layers.ptx",
+        FlatTaps: "resample/flat_taps.ptx",
+        FlatGradients: "resample/flat_gradients.ptx",
+        Frames: "resample/frames.ptx",
+        FramesTaps: "resample/frames_taps.ptx",
+        GreyVolume: "resample/grey_volume.ptx",
+        GreyVolumeTwoTaps: "resample/grey_volume_two_taps.ptx",
+        GreyVolumeFourTaps: "resample/grey_volume_four_taps.ptx",
+        Volume: "resample/volume.ptx",
+        VolumeTaps: "resample/volume_taps.ptx",
+        VolumeLinearGradients: "resample/volume_linear_gradients.ptx",
+        VolumeExactGradients: "resample/volume_exact_gradients.ptx",
+        VolumeGradients: "resample/volume_gradients.ptx",
+        ImagesResize: "resample/images_resize.ptx",
+        LayersResize: "resample/layers_resize.ptx",
+        FramesResize: "resample/frames_resize.ptx",
+        VolumeResize: "resample/volume_resize.ptx",
+        FlatPrefilter: "resample/flat_prefilter.ptx",
+        GreyVolumePrefilter: "resample/grey_volume_prefilter.ptx",
+        VolumePrefilter: "resample/volume_prefilter.ptx",
+    }
 }
 
 impl Program {
@@ -73,15 +86,6 @@ impl Program {
             4 => Self::Size4,
             8 => Self::Size8,
             _ => Self::Size16,
-        }
-    }
-
-    /// The kernel's name, which profilers show.
-    pub fn name(self) -> &'static CStr {
-        match self {
-            Self::Copy => c"texref_copy",
-            _ if self < Self::Images => c"texref_mipmaps",
-            _ => c"texref_resample",
         }
     }
 }
