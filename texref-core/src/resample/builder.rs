@@ -32,20 +32,8 @@ pub trait Resample: Resampled + Sized {
         Self::Value: Blended<Floats = Value>,
         Self::Shape: Shape + ResampledBy<Map>,
     {
-        let settings = Settings {
-            shape: Self::Shape::KIND,
-            channels: size_of::<Self::Value>() / size_of::<f32>(),
-            filter: None,
-            declared_filter: Self::FILTER.0,
-            antialias: true,
-            rectangle: None,
-            positions: Positions::Texels,
-            scale: [1.0; 4],
-            bias: [0.0; 4],
-            srgb: None,
-            is_planar: false,
-            has_gradient: false,
-        };
+        let settings =
+            Settings::new(Self::Shape::KIND, size_of::<Self::Value>() / size_of::<f32>(), Self::FILTER.0);
         Resampler { map, settings, states: PhantomData }
     }
 

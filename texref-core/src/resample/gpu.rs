@@ -171,7 +171,7 @@ mod tests {
     use texref_types::{AddressMode, FilterMode, ShapeKind};
 
     use super::super::filters::AnyFilter;
-    use super::super::maps::{Positions, Resize};
+    use super::super::maps::Resize;
     use super::*;
 
     #[test]
@@ -179,20 +179,8 @@ mod tests {
         let length = || fastrand::u32(1..=1 << fastrand::u32(..18));
         for weights in [Weights::Tent, Weights::CatmullRom].repeat(1000) {
             let (source, target) = (length(), length());
-            let settings = Settings {
-                shape: ShapeKind::D2,
-                channels: 1,
-                filter: Some(AnyFilter { weights, blends: false }),
-                declared_filter: FilterMode::Point,
-                antialias: true,
-                rectangle: None,
-                positions: Positions::Texels,
-                scale: [1.0; 4],
-                bias: [0.0; 4],
-                srgb: None,
-                is_planar: false,
-                has_gradient: false,
-            };
+            let filter = Some(AnyFilter { weights, blends: false });
+            let settings = Settings { filter, ..Settings::new(ShapeKind::D2, 1, FilterMode::Point) };
             let given =
                 Target { extent: &[target as usize, 1], element: (texref_resample::job::Channel::F32, 1) };
             let Plan { job, .. } = settings.plan(

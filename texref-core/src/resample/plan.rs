@@ -52,6 +52,24 @@ pub(super) struct Target<'a> {
 }
 
 impl Settings {
+    /// The defaults.
+    pub fn new(shape: ShapeKind, channels: usize, declared_filter: FilterMode) -> Self {
+        Self {
+            shape,
+            channels,
+            filter: None,
+            declared_filter,
+            antialias: true,
+            rectangle: None,
+            positions: Positions::Texels,
+            scale: [1.0; 4],
+            bias: [0.0; 4],
+            srgb: None,
+            is_planar: false,
+            has_gradient: false,
+        }
+    }
+
     pub fn rank(&self) -> usize {
         self.shape.rank()
     }
