@@ -5,12 +5,11 @@ use core::marker::PhantomData;
 
 #[cfg(not(texref_gpu))]
 pub(super) use texref_core::element::expansion::Unit;
-use texref_types::bytemuck::Pod;
 use texref_types::device::TexelIndex;
-use texref_types::filters::{Lattice, WithGradient};
+use texref_types::filters::{Lattice, with_gradient};
 #[cfg(texref_gpu)]
 pub(super) use texref_types::gpu::Unit;
-use texref_types::lanes::{Coordinates, Values, result_words};
+use texref_types::lanes::{Coordinates, Values, result_words, value};
 use texref_types::rules::*;
 use texref_types::taps::{CATMULL_ROM, PAIRED_SPLINE, Profile, SPLINE, TENT};
 use texref_types::*;
@@ -108,19 +107,8 @@ impl<'a, D: DeclaredTexture, S> Tex<'a, D, S> {
 }
 
 #[inline(always)]
-fn with_gradient<V: Pod, const N: usize>((sample, gradient): WithGradient<1>) -> (V, [V; N]) {
-    (value(result_words(sample)), core::array::from_fn(|axis| value(result_words(gradient[axis]))))
-}
-
-#[inline(always)]
 fn lone(coords: &[f32]) -> Coordinates<1> {
     bytemuck::must_cast(padded(coords))
-}
-
-/// The value at the start of `words`.
-#[inline(always)]
-fn value<V: Pod>(words: [u32; 4]) -> V {
-    bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&words)[..size_of::<V>()])
 }
 
 #[inline(always)]

@@ -34,12 +34,17 @@ impl<'a> Video<'a> {
     #[inline(always)]
     pub fn rgb(&self, position: [f32; 2]) -> [f32; 3] {
         let FrameUnits { luma, chroma, color } = self.0;
-        let (samples, site) = (<Tex<FramePlane<u8>>>::new, color.chroma_position(position));
-        let chroma = match chroma {
-            ChromaUnits::Paired(pairs) => <Tex<FramePlane<[u8; 2]>>>::new(pairs).sample(site),
-            ChromaUnits::Apart([cb, cr]) => [samples(cb).sample(site), samples(cr).sample(site)],
-        };
-        color.to_rgb(samples(luma).sample(position), chroma)
+        let samples = <Tex<FramePlane<u8>>>::new;
+        color.rgb(
+            #[inline(always)]
+            |place| samples(luma).sample(place),
+            #[inline(always)]
+            |site| match chroma {
+                ChromaUnits::Paired(pairs) => <Tex<FramePlane<[u8; 2]>>>::new(pairs).sample(site),
+                ChromaUnits::Apart([cb, cr]) => [samples(cb).sample(site), samples(cr).sample(site)],
+            },
+            position,
+        )
     }
 }
 

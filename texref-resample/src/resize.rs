@@ -103,73 +103,48 @@ impl Band {
     }
 }
 
-/// `L` columns for each row of a band, while their texels are added from first to last.
-pub struct ColumnSums<const L: usize> {
-    sums: [Values<L>; BAND],
-    totals: [f32; BAND],
-}
-
-impl<const L: usize> ColumnSums<L> {
-    /// Before any texel.
-    pub const EMPTY: Self = Self { sums: [[[0.0; L]; 4]; BAND], totals: [0.0; BAND] };
-
-    /// Adds texels that lie side by side, with the weight that each row gives them.
-    #[inline(always)]
-    pub fn add(&mut self, weights: &[f32; BAND], texels: &Values<L>) {
-        for row in 0..BAND {
-            add(&mut self.sums[row], &mut self.totals[row], weights[row], texels);
-        }
-    }
-
-    /// Their values, once they have them all.
-    #[inline(always)]
-    pub fn values(mut self) -> [Values<L>; BAND] {
-        for row in 0..BAND {
-            divide(&mut self.sums[row], self.totals[row]);
-        }
-        self.sums
-    }
-}
-
-/// `L` pixels that lie under each other, while their columns are added from first to last.
-pub struct PixelSums<const L: usize> {
+/// A weighted mean in each of `L` lanes, while its terms are added from first to last. It makes columns of texels, and
+/// pixels of columns.
+pub struct Mean<const L: usize> {
     sums: Values<L>,
     total: f32,
 }
 
-impl<const L: usize> PixelSums<L> {
-    /// Before any column.
+impl<const L: usize> Mean<L> {
+    /// Before any term.
     pub const EMPTY: Self = Self { sums: [[0.0; L]; 4], total: 0.0 };
 
-    /// Adds one column of their footprint.
+    /// Adds a term to each lane.
     #[inline(always)]
-    pub fn add(&mut self, across: &Footprint, x: u32, column: &Values<L>) {
-        add(&mut self.sums, &mut self.total, across.weight(x), column);
-    }
-
-    /// Their values, once they have them all.
-    #[inline(always)]
-    pub fn values(mut self) -> Values<L> {
-        divide(&mut self.sums, self.total);
-        self.sums
-    }
-}
-
-#[inline(always)]
-fn add<const L: usize>(sums: &mut Values<L>, total: &mut f32, weight: f32, values: &Values<L>) {
-    // Otherwise a NaN would spread to pixels that give it no weight.
-    if weight != 0.0 {
-        for channel in 0..4 {
-            sums[channel] = lanes(|l| mul_add(weight, values[channel][l], sums[channel][l]));
+    pub fn add(&mut self, weight: f32, values: &Values<L>) {
+        // Otherwise a NaN would spread to pixels that give it no weight.
+        if weight != 0.0 {
+            for channel in 0..4 {
+                self.sums[channel] = lanes(|l| mul_add(weight, values[channel][l], self.sums[channel][l]));
+            }
+            self.total += weight;
         }
-        *total += weight;
+    }
+
+    /// The means, once it has all the terms.
+    #[inline(always)]
+    pub fn values(&self) -> Values<L> {
+        let (share, mut means) = (self.total.recip(), self.sums);
+        for mean in &mut means {
+            *mean = lanes(|l| mean[l] * share);
+        }
+        means
     }
 }
 
+/// Adds texels that lie side by side to the columns of each row of a band, with the weight that the row gives them.
 #[inline(always)]
-fn divide<const L: usize>(sums: &mut Values<L>, total: f32) {
-    let share = total.recip();
-    for sum in sums {
-        *sum = lanes(|l| sum[l] * share);
+pub fn add_to_columns<const L: usize>(
+    columns: &mut [Mean<L>; BAND],
+    weights: &[f32; BAND],
+    texels: &Values<L>,
+) {
+    for row in 0..BAND {
+        columns[row].add(weights[row], texels);
     }
 }

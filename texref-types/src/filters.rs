@@ -5,12 +5,18 @@
 
 #![allow(clippy::needless_range_loop, reason = "plain loops are sure to be inlined and unrolled")]
 
-use crate::lanes::{Coordinates, Values, lanes, unrolled};
+use crate::lanes::{Coordinates, Values, lanes, result_words, unrolled, value};
 use crate::math::{floor, mul_add, round_ties_even};
 use crate::taps::{Profile, Tap};
 
 /// A value, and its change along x, y and z for each unit of the coordinates.
 pub type WithGradient<const L: usize> = (Values<L>, [Values<L>; 3]);
+
+/// A lone sample as a value, and as one more for each of the first `N` axes.
+#[inline(always)]
+pub fn with_gradient<V: bytemuck::Pod, const N: usize>((sample, gradient): WithGradient<1>) -> (V, [V; N]) {
+    (value(result_words(sample)), core::array::from_fn(|axis| value(result_words(gradient[axis]))))
+}
 
 /// How a texture's coordinates lie on its texels.
 #[derive(Clone, Copy, Debug)]

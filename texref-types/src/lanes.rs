@@ -28,6 +28,12 @@ pub fn result_words(values: Values<1>) -> [u32; 4] {
     lanes(|channel| result_bits(values[channel][0]))
 }
 
+/// The value at the start of `words`.
+#[inline(always)]
+pub fn value<V: bytemuck::Pod>(words: [u32; 4]) -> V {
+    bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&words)[..size_of::<V>()])
+}
+
 /// Calls `step` with each index below `N`, which is at most 8. A GPU keeps an array in registers only if each index into
 /// it is a constant, and the compiler does not unroll a long loop to make it one.
 #[inline(always)]

@@ -7,7 +7,7 @@ use texref_resample::encode::{encode, encode_srgb, fill_outside};
 use texref_resample::field;
 use texref_resample::job::Job;
 use texref_resample::launch::Depth;
-use texref_resample::resize::{BAND, Band, ColumnSums, Footprint, PixelSums};
+use texref_resample::resize::{BAND, Band, Footprint, Mean};
 use texref_resample::warp::{self, MapData, Pixels};
 use texref_types::lanes::{Coordinates, Values, lanes};
 
@@ -206,14 +206,17 @@ fn sum_columns(shared: &Shared<'_>, source: &HostSampler<'_>, band: &Band, colum
     );
     columns.resize((end - first).next_multiple_of(WIDE as u32) as usize, [[0.0; BAND]; 4]);
     for (x, columns) in (first..).step_by(WIDE).zip(columns.as_chunks_mut::<WIDE>().0) {
-        let mut sums = ColumnSums::EMPTY;
+        let mut sums = [Mean::EMPTY; BAND];
         for z in band.deep.range() {
             let slice_weight = band.deep.weight(z);
             for (y, weights) in band.source_rows.clone().zip(&weights) {
                 source.add_texels([x, y, z], &lanes(|row| slice_weight * weights[row]), &mut sums);
             }
         }
-        let rows = sums.values();
+        let mut rows = [[[0.0; WIDE]; 4]; BAND];
+        for row in 0..BAND {
+            rows[row] = sums[row].values();
+        }
         for l in 0..WIDE {
             columns[l] = lanes(|channel| lanes(|row| rows[row][channel][l]));
         }
@@ -228,9 +231,9 @@ fn sum_pixels(shared: &Shared<'_>, start: usize, columns: &[Values<BAND>], rows:
         if !shared.plan.job.shows_any(0, [(start + l) as u32; 2]) {
             continue;
         }
-        let mut pixels = PixelSums::EMPTY;
+        let mut pixels = Mean::EMPTY;
         for x in across.range() {
-            pixels.add(across, x, &columns[(x - first) as usize]);
+            pixels.add(across.weight(x), &columns[(x - first) as usize]);
         }
         let values = pixels.values();
         for (row, channel) in (0..BAND).flat_map(|row| (0..4).map(move |channel| (row, channel))) {

@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use multiversion::multiversion;
 use texref_resample::job::{Source, centres};
 use texref_resample::launch::Depth;
-use texref_resample::resize::{BAND, ColumnSums};
+use texref_resample::resize::{BAND, Mean, add_to_columns};
 use texref_types::Descriptor;
 use texref_types::lanes::{Coordinates, Values, lanes};
 use texref_types::video::FrameColor;
@@ -60,15 +60,15 @@ impl HostSampler<'_> {
         &self,
         start @ [x, y, z]: [u32; 3],
         weights: &[f32; BAND],
-        columns: &mut ColumnSums<WIDE>,
+        columns: &mut [Mean<WIDE>; BAND],
     ) {
         match self.item {
             HostItem::Texture(Texels { unit, .. }) => {
                 // The z of a batch counts its sources.
                 let z = if unit.size[2] == 1 { 0 } else { z };
-                columns.add(weights, unit.read_floats(&mut self.room.borrow_mut(), [x, y, z]));
+                add_to_columns(columns, weights, unit.read_floats(&mut self.room.borrow_mut(), [x, y, z]));
             }
-            HostItem::Frame(..) => columns.add(weights, &self.sample(&centres(start))),
+            HostItem::Frame(..) => add_to_columns(columns, weights, &self.sample(&centres(start))),
         }
     }
 }

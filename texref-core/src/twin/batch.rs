@@ -1,8 +1,9 @@
 //! Many fetches in one call.
 
 use bytemuck::Pod;
+use texref_types::lanes::value;
 
-use super::unit::fetches::{Fetches, Query, WIDE, value};
+use super::unit::fetches::{Fetches, Query, WIDE};
 use super::unit::gradient::Gradients;
 use super::unit::state::TextureUnit;
 use crate::error::{Error, Result};

@@ -8,9 +8,6 @@ use texref_types::{CoordMode, FilterMode, Sampler};
 use super::unit::fetches::Query;
 use super::unit::state::TextureUnit;
 
-/// The bytes of a value, and of its change along x, y and z.
-pub(super) type GradientWords = ([u32; 4], [[u32; 4]; 3]);
-
 impl TextureUnit<'_> {
     fn lattice(&self) -> Lattice {
         Lattice {
@@ -40,18 +37,18 @@ impl TextureUnit<'_> {
         self.filter(CATMULL_ROM, query)
     }
 
-    pub(super) fn sample_with_gradient(&self, query: Query) -> GradientWords {
+    pub(super) fn sample_with_gradient(&self, query: Query) -> WithGradient<1> {
         if !self.blends() {
             return self.sample_exact_with_gradient(query);
         }
-        words(self.lattice().sample_with_gradient(&bytemuck::cast(query.coords), &self.sampler(query)))
+        self.lattice().sample_with_gradient(&bytemuck::cast(query.coords), &self.sampler(query))
     }
 
-    pub(super) fn sample_exact_with_gradient(&self, query: Query) -> GradientWords {
+    pub(super) fn sample_exact_with_gradient(&self, query: Query) -> WithGradient<1> {
         self.filter_with_gradient(TENT, query)
     }
 
-    pub(super) fn sample_cubic_with_gradient(&self, query: Query) -> GradientWords {
+    pub(super) fn sample_cubic_with_gradient(&self, query: Query) -> WithGradient<1> {
         if self.blends() {
             self.filter_with_gradient(PAIRED_SPLINE, query)
         } else {
@@ -71,15 +68,7 @@ impl TextureUnit<'_> {
         result_words(self.lattice().filter(profile, &bytemuck::cast(query.coords), &self.sampler(query)))
     }
 
-    fn filter_with_gradient<const N: usize>(&self, profile: Profile<N>, query: Query) -> GradientWords {
-        words(self.lattice().filter_with_gradient(
-            profile,
-            &bytemuck::cast(query.coords),
-            &self.sampler(query),
-        ))
+    fn filter_with_gradient<const N: usize>(&self, profile: Profile<N>, query: Query) -> WithGradient<1> {
+        self.lattice().filter_with_gradient(profile, &bytemuck::cast(query.coords), &self.sampler(query))
     }
-}
-
-fn words((value, gradient): WithGradient<1>) -> GradientWords {
-    (result_words(value), gradient.map(result_words))
 }

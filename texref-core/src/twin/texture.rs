@@ -6,12 +6,13 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
+use texref_types::filters::with_gradient;
+use texref_types::lanes::value;
 use texref_types::rules::{HasChannel, IsGathered, IsMipmapped};
 use texref_types::*;
 
 use super::batch;
-use super::filters::GradientWords;
-use super::unit::fetches::{Query, value};
+use super::unit::fetches::Query;
 use super::unit::gradient::Gradients;
 use super::unit::state::TextureUnit;
 use crate::error::Result;
@@ -213,10 +214,6 @@ sampling! {
     D1Layered: 1, layer: usize;
     D2Layered: 2, layer: usize;
     CubeLayered: 3, layer: usize;
-}
-
-fn with_gradient<V: Pod, const N: usize>((sample, gradient): GradientWords) -> (V, [V; N]) {
-    (value(sample), std::array::from_fn(|axis| value(gradient[axis])))
 }
 
 /// The fetches of the shapes that have no faces.

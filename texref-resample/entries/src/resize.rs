@@ -5,12 +5,12 @@ use core::arch::{asm, global_asm};
 use core::mem;
 
 use texref_resample::job::{Job, Source, centres};
-use texref_resample::launch::{COLUMNS, Depth, Parameters};
-use texref_resample::resize::{BAND, Band, ColumnSums, Footprint, PixelSums};
+use texref_resample::launch::{COLUMNS, Parameters};
+use texref_resample::resize::{BAND, Band, Footprint, Mean, add_to_columns};
 use texref_types::gpu::{block, thread};
-use texref_types::lanes::{Values, unrolled};
+use texref_types::lanes::unrolled;
 
-use crate::sources::{Opened, item};
+use crate::sources::{Opened, open_own};
 use crate::store::finish;
 
 /// The threads for each row of the band. So the block also works out the weights of this many rows of texels at once.
@@ -32,13 +32,11 @@ pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
     let ([block_x, block_y, index], own) = (block(), thread::<1>()[0] % COLUMNS);
     let (first, z) = (block_x * span, first_z + index);
     let last = (first + span).min(job.extent[0]) - 1;
-    // SAFETY: the caller vouches for it, and a batch's launch has a z for each of its items.
-    let item = unsafe { item(if RANK == 2 && reading.depth == Depth::Batch { index } else { 0 }) };
-    // SAFETY: likewise.
-    let source = unsafe { S::open(item, *reading, z) };
+    // SAFETY: the caller vouches for it.
+    let (item, source) = unsafe { open_own::<S, RANK>(*reading, z) };
 
     let (top, row) = (block_y * BAND as u32, own / PER_ROW);
-    let (band, mut pixel) = (Band::new(job, RANK, top, z), PixelSums::EMPTY);
+    let (band, mut pixel) = (Band::new(job, RANK, top, z), Mean::EMPTY);
     // All of a block's threads agree on these, and so meet at each barrier.
     let is_shown = band.is_shown && job.shows_any(0, [first, last]);
     let mut start = Footprint::new(job, 0, first).texels[0];
@@ -49,7 +47,7 @@ pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
             let rows = columns(job, &band, &source, own, (start + own).min(end - 1));
             for row in 0..BAND {
                 // SAFETY: it is this thread's own place. No thread reads it between the barriers before and after.
-                unsafe { put(row as u32 * COLUMNS + own, rows[row].map(|[channel]| channel)) };
+                unsafe { put(row as u32 * COLUMNS + own, rows[row].values().map(|[channel]| channel)) };
             }
             barrier();
         }
@@ -60,13 +58,12 @@ pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
             for column in across.texels[0].max(start)..across.texels[1].min(summed) {
                 // SAFETY: it is one of the row's places, and was put there.
                 pixel.add(
-                    &across,
-                    column,
+                    across.weight(column),
                     &unsafe { get(row * COLUMNS + column - start) }.map(|channel| [channel]),
                 );
             }
             if start + COLUMNS >= end {
-                let values = mem::replace(&mut pixel, PixelSums::EMPTY).values();
+                let values = mem::replace(&mut pixel, Mean::EMPTY).values();
                 // SAFETY: the pixel is inside, and this thread's own.
                 unsafe { finish::<4, 1>(parameters, &item, &[[x], [top + row], [z]], values) }
             }
@@ -78,8 +75,8 @@ pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
 
 /// The column at `x` for each row of the band. The whole block calls it together, and it ends with a barrier.
 #[inline(always)]
-fn columns(job: &Job, band: &Band, source: &impl Source<1>, own: u32, x: u32) -> [Values<1>; BAND] {
-    let mut columns = ColumnSums::EMPTY;
+fn columns(job: &Job, band: &Band, source: &impl Source<1>, own: u32, x: u32) -> [Mean<1>; BAND] {
+    let mut columns = [Mean::EMPTY; BAND];
     for z in band.deep.range() {
         for top in band.source_rows.clone().step_by(PER_ROW as usize) {
             let weight = band.deep.weight(z) * band.weight(job, own % BAND as u32, top + own / BAND as u32);
@@ -95,14 +92,17 @@ fn columns(job: &Job, band: &Band, source: &impl Source<1>, own: u32, x: u32) ->
                 );
                 unrolled::<AHEAD>(
                     #[inline(always)]
-                    // SAFETY: `AHEAD` divides `PER_ROW`, so the block has put it there.
-                    |next| columns.add(&unsafe { get(WEIGHTS + offset + next as u32) }, &texels[next]),
+                    |next| {
+                        // SAFETY: `AHEAD` divides `PER_ROW`, so the block has put it there.
+                        let weights = unsafe { get(WEIGHTS + offset + next as u32) };
+                        add_to_columns(&mut columns, &weights, &texels[next]);
+                    },
                 );
             }
             barrier();
         }
     }
-    columns.values()
+    columns
 }
 
 /// The compiler does not know that this is a barrier, and may copy it into several branches. Without `.aligned`, threads

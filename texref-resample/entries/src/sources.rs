@@ -6,8 +6,8 @@ use core::marker::PhantomData;
 use texref_resample::job::Source;
 use texref_resample::launch::{Depth, Item, Reading};
 use texref_types::device::{ChromaUnits, DeviceFrame};
-use texref_types::gpu::Unit;
-use texref_types::lanes::{Coordinates, Values};
+use texref_types::gpu::{Unit, block};
+use texref_types::lanes::{Coordinates, Values, value};
 use texref_types::*;
 
 /// Any texture of that shape that reads floats. The texture's own sampler filters it.
@@ -39,7 +39,7 @@ shapes!(D2, D2Layered, D3);
 ///
 /// The kernel has that parameter, and `index` is inside it.
 #[inline(always)]
-pub unsafe fn item(index: u32) -> Item {
+unsafe fn item(index: u32) -> Item {
     let mut words = [0_u64; size_of::<Item>() / 8];
     for (word, offset) in words.iter_mut().zip((index as usize * size_of::<Item>()..).step_by(8)) {
         // SAFETY: the caller vouches for it.
@@ -52,6 +52,21 @@ pub unsafe fn item(index: u32) -> Item {
         }
     }
     bytemuck::cast(words)
+}
+
+/// The source that a thread reads for the target's `z`, with its item.
+///
+/// # Safety
+///
+/// The launch has made the parameters for sources of that kind and rank.
+#[inline(always)]
+pub unsafe fn open_own<S: Opened, const RANK: usize>(reading: Reading, z: u32) -> (Item, S) {
+    // A batch's blocks are flat, and the compiler knows that a warp shares a block's z.
+    let index = if RANK == 2 && reading.depth == Depth::Batch { block()[2] } else { 0 };
+    // SAFETY: the caller vouches for it, and a batch's launch has a z for each of its items.
+    let item = unsafe { item(index) };
+    // SAFETY: likewise.
+    (item, unsafe { S::open(item, reading, z) })
 }
 
 /// A kind of source.
@@ -132,22 +147,28 @@ impl<const L: usize> Source<L> for Frames {
             positions,
             #[inline(always)]
             |[x, y, _]| {
-                let [u, v] = planes.color.chroma_position([x, y]);
-                let [cb, cr] = match planes.chroma {
-                    ChromaUnits::Paired(pairs) => {
-                        let [cb, cr, ..] = pairs.sample([u, v, 0.0], 0);
-                        [cb, cr]
-                    }
-                    ChromaUnits::Apart([cb, cr]) => {
-                        [cb.sample([u, v, 0.0], 0)[0], cr.sample([u, v, 0.0], 0)[0]]
-                    }
-                };
-                let luma = f32::from_bits(planes.luma.sample([x, y, 0.0], 0)[0]);
-                let [red, green, blue] = planes.color.to_rgb(luma, [cb, cr].map(f32::from_bits));
+                let [red, green, blue] = planes.color.rgb(
+                    #[inline(always)]
+                    |place| sample_plane(planes.luma, place)[0],
+                    #[inline(always)]
+                    |site| match planes.chroma {
+                        ChromaUnits::Paired(pairs) => sample_plane(pairs, site),
+                        ChromaUnits::Apart([cb, cr]) => {
+                            [sample_plane(cb, site)[0], sample_plane(cr, site)[0]]
+                        }
+                    },
+                    [x, y],
+                );
                 [red, green, blue, 1.0]
             },
         )
     }
+}
+
+/// The first two channels.
+#[inline(always)]
+fn sample_plane<D: DeclaredTexture>(plane: Unit<'_, D>, [x, y]: [f32; 2]) -> [f32; 2] {
+    value(plane.sample([x, y, 0.0], 0))
 }
 
 #[inline(always)]

@@ -8,7 +8,7 @@ use texref_types::device::{DeviceTarget, Reach};
 use texref_types::gpu::thread;
 use texref_types::lanes::{Coordinates, Values, lanes};
 
-use crate::sources::{Opened, Textures, item};
+use crate::sources::{Opened, Textures, open_own};
 use crate::store::finish;
 
 struct Map<'a, const RANK: usize>(&'a Parameters);
@@ -42,7 +42,7 @@ impl<const RANK: usize, const L: usize> MapData<L> for Map<'_, RANK> {
                 field::row::<RANK, 1>(job, &texels, &[x[0]], $centre, z[0])
             };
         }
-        // Gives the lanes from `centre` on the shifts between those rows of the field.
+        // Blends those rows of the field for the lanes between them. The first time, it is cheaper to do it for all.
         macro_rules! serve {
             ($above:expr, $below:expr, $is_first:literal) => {
                 for l in 0..L {
@@ -83,19 +83,11 @@ unsafe fn run<S: Opened, const RANK: usize, const CHANNELS: usize, const L: usiz
     }
     // Past the last row, a lane writes that row again.
     let pixels = [[x; L], lanes(|l| (y + l as u32).min(height - 1)), [z; L]];
-    // SAFETY: the caller vouches for it, and a batch's launch has a z for each of its items.
-    let item = unsafe { item(if RANK == 2 && reading.depth == Depth::Batch { block_z() } else { 0 }) };
-    // SAFETY: likewise.
-    let source = unsafe { S::open(item, *reading, z) };
+    // SAFETY: the caller vouches for it.
+    let (item, source) = unsafe { open_own::<S, RANK>(*reading, z) };
     let values = values(job, &source, &warp::positions::<RANK, L>(job, &Map::<RANK>(parameters), &pixels));
     // SAFETY: the pixels are inside, and this thread's own.
     unsafe { finish::<CHANNELS, L>(parameters, &item, &pixels, values) }
-}
-
-/// The same as a thread's z in a batch, whose blocks are flat. The compiler knows that a warp shares this one.
-#[inline(always)]
-pub fn block_z() -> u32 {
-    texref_types::gpu::block()[2]
 }
 
 /// For weights of `TAPS` taps.

@@ -1,7 +1,5 @@
 //! The arguments and results of fetches.
 
-use bytemuck::Pod;
-
 use super::axis::LONGEST_AXIS;
 use super::quad::Quad;
 use texref_types::lanes::lanes;
@@ -66,10 +64,4 @@ impl<const L: usize> Fetches<L> {
     pub fn get(&self, lane: usize) -> [u32; 4] {
         lanes(|channel| self.values[channel][lane])
     }
-}
-
-/// The value at the start of `words`.
-#[inline(always)]
-pub(crate) fn value<V: Pod>(words: [u32; 4]) -> V {
-    bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&words)[..size_of::<V>()])
 }
