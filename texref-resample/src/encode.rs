@@ -7,37 +7,31 @@ use texref_types::math::{mul_add, to_f16, to_srgb};
 use crate::job::{Channel, Job};
 use crate::warp::Pixels;
 
-/// Encodes the colours among the first `CHANNELS` as sRGB. That comes before they are scaled.
+/// Encodes the colours as sRGB. That comes before they are scaled.
 #[inline(always)]
-pub fn encode_srgb<const CHANNELS: usize, const L: usize>(job: &Job, values: &mut Values<L>) {
+pub fn encode_srgb<const L: usize>(job: &Job, values: &mut Values<L>) {
     unrolled::<4>(
         #[inline(always)]
         |channel| {
             // The last of two or four channels is alpha.
-            if channel < CHANNELS.min(3) && (channel != 1 || job.channels != 2) {
+            if channel == 0 || (channel < 3 && job.channels > 2) {
                 values[channel] = lanes(|l| srgb(values[channel][l]));
             }
         },
     );
 }
 
-/// The bits of each channel of `L` pixels, of which the first `CHANNELS` count. `kind` is the job's type of channel.
+/// The bits of each channel of `L` pixels. `kind` is the job's type of channel.
 #[inline(always)]
-pub fn encode<const CHANNELS: usize, const L: usize>(
-    job: &Job,
-    kind: Channel,
-    mut values: Values<L>,
-) -> [[u32; L]; 4] {
-    for channel in 0..CHANNELS {
+pub fn encode<const L: usize>(job: &Job, kind: Channel, mut values: Values<L>) -> [[u32; L]; 4] {
+    for channel in 0..4 {
         values[channel] = lanes(|l| mul_add(values[channel][l], job.scale[channel], job.bias[channel]));
     }
     match kind {
-        Channel::U8 => each::<CHANNELS, L>(&values, |value| value.normalized::<u8>().into()),
-        Channel::U16 => each::<CHANNELS, L>(&values, |value| value.normalized::<u16>().into()),
-        Channel::F16 => {
-            each::<CHANNELS, L>(&values, |value| to_f16(f32::from_bits(result_bits(value))).to_bits().into())
-        }
-        Channel::F32 => each::<CHANNELS, L>(&values, result_bits),
+        Channel::U8 => each(&values, |value| value.normalized::<u8>().into()),
+        Channel::U16 => each(&values, |value| value.normalized::<u16>().into()),
+        Channel::F16 => each(&values, |value| to_f16(f32::from_bits(result_bits(value))).to_bits().into()),
+        Channel::F32 => each(&values, result_bits),
     }
 }
 
@@ -61,12 +55,9 @@ pub fn fill_outside<const L: usize>(job: &Job, pixels: &Pixels<L>, values: &mut 
 }
 
 #[inline(always)]
-fn each<const CHANNELS: usize, const L: usize>(
-    values: &Values<L>,
-    bits: impl Fn(f32) -> u32,
-) -> [[u32; L]; 4] {
+fn each<const L: usize>(values: &Values<L>, bits: impl Fn(f32) -> u32) -> [[u32; L]; 4] {
     let mut words = [[0; L]; 4];
-    for channel in 0..CHANNELS {
+    for channel in 0..4 {
         words[channel] = lanes(|l| bits(values[channel][l]));
     }
     words

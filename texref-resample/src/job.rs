@@ -1,5 +1,6 @@
 //! One resampling, as plain numbers.
 
+use bytemuck::{NoUninit, Zeroable};
 use texref_types::lanes::{Coordinates, Values, lanes};
 
 /// What a source's samples are.
@@ -15,8 +16,8 @@ pub fn centres<const L: usize>([x, y, z]: [u32; 3]) -> Coordinates<L> {
 }
 
 /// What the matrix is applied to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, Zeroable)]
+#[repr(u8)]
 pub enum Lookup {
     /// The pixel's centre.
     Centre,
@@ -29,8 +30,8 @@ pub enum Lookup {
 }
 
 /// How samples are made of texels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, Zeroable)]
+#[repr(u8)]
 pub enum Weights {
     /// By one fetch.
     Hardware,
@@ -63,8 +64,8 @@ impl Weights {
 }
 
 /// The type of a target's channels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, Zeroable)]
+#[repr(u8)]
 #[allow(missing_docs, reason = "each variant is named for its Rust type")]
 pub enum Channel {
     U8,

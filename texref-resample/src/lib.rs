@@ -13,4 +13,5 @@ pub mod job;
 pub mod launch;
 pub mod prefilter;
 pub mod resize;
+pub mod variant;
 pub mod warp;

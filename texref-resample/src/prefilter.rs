@@ -43,12 +43,12 @@ impl Line {
     /// The coefficients from `start` on, of `L` lines. `read` gives their samples at an index from -1 to the length,
     /// where those two are the border.
     #[inline(always)]
-    pub fn segment<const CHANNELS: usize, const L: usize>(
+    pub fn segment<const L: usize>(
         self,
         start: i32,
         read: impl Fn(i32) -> Values<L>,
     ) -> [Values<L>; SEGMENT] {
-        let step = recur::<CHANNELS, L>;
+        let step = recur::<L>;
         let (end, mut forwards, mut backwards) = (start + SEGMENT as i32, [[0.0; L]; 4], [[0.0; L]; 4]);
         let mut samples = [[[0.0; L]; 4]; SEGMENT];
         let pattern = Pattern::new(self);
@@ -80,7 +80,7 @@ impl Line {
             #[inline(always)]
             |from_end| {
                 let index = SEGMENT - 1 - from_end;
-                for channel in 0..CHANNELS {
+                for channel in 0..4 {
                     let (before, after) = (coefficients[index][channel], backwards[channel]);
                     coefficients[index][channel] = lanes(|l| GAIN * mul_add(POLE, after[l], before[l]));
                 }
@@ -146,8 +146,8 @@ impl Pattern {
 }
 
 #[inline(always)]
-fn recur<const CHANNELS: usize, const L: usize>(sum: &mut Values<L>, sample: &Values<L>) {
-    for channel in 0..CHANNELS {
+fn recur<const L: usize>(sum: &mut Values<L>, sample: &Values<L>) {
+    for channel in 0..4 {
         sum[channel] = lanes(|l| mul_add(POLE, sum[channel][l], sample[channel][l]));
     }
 }

@@ -136,15 +136,3 @@ impl<const L: usize> Mean<L> {
         means
     }
 }
-
-/// Adds texels that lie side by side to the columns of each row of a band, with the weight that the row gives them.
-#[inline(always)]
-pub fn add_to_columns<const L: usize>(
-    columns: &mut [Mean<L>; BAND],
-    weights: &[f32; BAND],
-    texels: &Values<L>,
-) {
-    for row in 0..BAND {
-        columns[row].add(weights[row], texels);
-    }
-}

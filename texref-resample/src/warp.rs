@@ -116,25 +116,26 @@ fn sampler<const L: usize>(source: &impl Source<L>) -> impl Fn(&Coordinates<L>) 
     |positions| source.sample(positions)
 }
 
-/// The first channel at those positions, and its change along x, y and z for each texel. `weights` are the job's.
+/// The first channel at those positions, and its change along x, y and z for each texel.
 #[inline(always)]
 pub fn gradients<const RANK: usize, const L: usize>(
     job: &Job,
-    weights: Weights,
     source: &impl Source<L>,
     wanted: &Coordinates<L>,
 ) -> Values<L> {
     let (lattice, sample, positions) =
         (lattice(job, RANK), &sampler(source), &between::<RANK, L>(wanted, &job.ends));
-    let (value, [x, y, z]): WithGradient<L> = match weights {
+    let (value, [x, y, z]): WithGradient<L> = match job.weights {
         Weights::Hardware => lattice.sample_with_gradient(positions, sample),
         Weights::Tent => lattice.filter_with_gradient(TENT, positions, sample),
         Weights::PairedSpline => {
             lattice.filter_with_gradient(Profile::<2>::interpolating(true), positions, sample)
         }
-        Weights::CatmullRom | Weights::Spline => {
-            lattice.filter_with_gradient(Profile::<4>::interpolating(weights.is_spline()), positions, sample)
-        }
+        Weights::CatmullRom | Weights::Spline => lattice.filter_with_gradient(
+            Profile::<4>::interpolating(job.weights.is_spline()),
+            positions,
+            sample,
+        ),
     };
     let slopes = [x[0], y[0], z[0]];
     let [x, y, z] =

@@ -3,6 +3,8 @@
 use std::fs;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use texref_resample::variant::Variant;
+
 use crate::compilers::{assemble, repository};
 use crate::scratch::{Crate, assert_says, run};
 
@@ -44,7 +46,13 @@ fn ptxas_takes_the_committed_ptx() {
     let files = String::from_utf8(files.unwrap().stdout).unwrap();
     assert!(files.lines().count() >= 2);
     for file in files.lines() {
-        assemble(file, &fs::read_to_string(repository().join(file)).unwrap());
+        // With numbers that ptxas cannot know for a resampling's variant, it assembles the paths of them all.
+        let ptx = fs::read_to_string(repository().join(file)).unwrap();
+        let placeholders = (Variant::PLACEHOLDER..).take(size_of::<Variant>());
+        assemble(
+            file,
+            &placeholders.fold(ptx, |ptx, number| ptx.replace(&format!(" {number};"), " %clock;")),
+        );
     }
 }
 

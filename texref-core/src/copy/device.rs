@@ -102,7 +102,7 @@ impl Device<'_> {
 impl Abilities for Device<'_> {
     #[inline]
     fn runs_kernel(&self) -> bool {
-        loader::load(self.context, Program::Copy).is_ok()
+        loader::load(self.context, Program::Copy, None).is_ok()
     }
 
     /// Two arrays must also start equally far into a chunk.

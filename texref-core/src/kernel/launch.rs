@@ -5,6 +5,7 @@ use std::ffi::c_void;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use cudarc::driver::{CudaFunction, CudaStream, LaunchConfig};
+use texref_resample::variant::Variant;
 use texref_types::DeviceHandle;
 
 use super::variable::{Contents, Place, Variables};
@@ -118,10 +119,12 @@ impl<'a> Launch<'a> {
     pub(crate) unsafe fn queue_built_in(
         &self,
         program: Program,
+        variant: Variant,
         config: LaunchConfig,
         parameters: &mut [*mut c_void],
     ) -> Result<()> {
-        let ResidentFunction(function) = loader::load(&Context::of(self.stream.context())?, program)?;
+        let ResidentFunction(function) =
+            loader::load(&Context::of(self.stream.context())?, program, Some(variant))?;
         // SAFETY: the function lives as long as the stream's context, and the caller vouches for the rest.
         unsafe { module::launch(function, config, self.stream.cuda(), parameters) }
     }

@@ -6,8 +6,8 @@ use multiversion::multiversion;
 use texref_resample::encode::{encode, encode_srgb, fill_outside};
 use texref_resample::field;
 use texref_resample::job::Job;
-use texref_resample::launch::Depth;
 use texref_resample::resize::{BAND, Band, Footprint, Mean};
+use texref_resample::variant::Depth;
 use texref_resample::warp::{self, MapData, Pixels};
 use texref_types::lanes::{Coordinates, Values, lanes};
 
@@ -132,9 +132,9 @@ fn fill_band(shared: &Shared<'_>, scratch: &mut Scratch, rows: &mut [Row<'_>]) {
             };
             fill_outside(job, &pixels, &mut values);
             if *is_srgb {
-                encode_srgb::<4, WIDE>(job, &mut values);
+                encode_srgb(job, &mut values);
             }
-            let words = encode::<4, WIDE>(job, job.channel, values);
+            let words = encode(job, job.channel, values);
             let (size, channels) =
                 (job.channel.size(), if shared.is_planar { 1 } else { job.channels as usize });
             for (plane, words) in
@@ -159,9 +159,7 @@ fn warped<const RANK: usize>(
     let Plan { job, work, .. } = &shared.plan;
     let positions = &warp::positions::<RANK, WIDE>(job, &Map::<RANK> { shared, room: source.room }, pixels);
     match job.weights.taps() {
-        _ if *work == Work::Differentiate => {
-            warp::gradients::<RANK, WIDE>(job, job.weights, source, positions)
-        }
+        _ if *work == Work::Differentiate => warp::gradients::<RANK, WIDE>(job, source, positions),
         1 => warp::values::<RANK, 1, WIDE>(job, source, positions),
         2 => warp::values::<RANK, 2, WIDE>(job, source, positions),
         _ => warp::values::<RANK, 4, WIDE>(job, source, positions),

@@ -2,14 +2,13 @@
 
 use cudarc::driver::LaunchConfig;
 use texref_resample::job::{Job, Weights};
-use texref_resample::launch::{
-    BATCH, COLUMNS, Depth, GRADIENT_ROWS, GREY_VOLUME_ROWS, Item, Parameters, ROWS, TWO_TAP_ROWS,
-};
+use texref_resample::launch::{BATCH, COLUMNS, Item, Parameters, ROWS, VOLUME_ROWS};
 use texref_resample::resize::BAND;
+use texref_resample::variant::{Depth, Store, Variant};
 use texref_types::device::{DeviceTarget, Reach};
 
 use super::maps::Geometry;
-use super::plan::{Plan, Settings, Target, Work, reading, sampled_as};
+use super::plan::{Plan, Settings, Target, Work, sampled_as, unit};
 use super::sources::{OnDevice, OneSource, Sources, common_size};
 use crate::copy::builtin::program::Program;
 use crate::error::Result;
@@ -30,7 +29,7 @@ pub(super) fn resample<'a>(
     let (axes, address) = (given.extent.len(), all[0].first().1.sampler.address);
     let plan @ Plan { job, .. } =
         settings.plan(geometry, (size, address), is_batch.then_some(all.len()), given)?;
-    let (target, steps) = layout(&job, settings, axes, target)?;
+    let (store, target, steps) = layout(&job, settings, axes, target)?;
 
     let (mut arguments, mut items) = (Vec::with_capacity(3 * all.len()), Vec::with_capacity(all.len()));
     for source in &all {
@@ -62,10 +61,12 @@ pub(super) fn resample<'a>(
         items.push(item);
     }
 
-    let (reading, span) = (reading(&all[0].first().1, size, plan.depth), span(&job));
-    let program = program(&plan, settings.channels, matches!(all[0], OneSource::Frame(..)));
+    let (unit, span) = (unit(&all[0].first().1, size), span(&job));
+    let program = program(&plan, matches!(all[0], OneSource::Frame(..)));
+    let has_srgb = items.iter().any(|item| item.flags & Item::ENCODES_SRGB != 0);
+    let variant = Variant::new(&job, plan.depth, store, has_srgb);
     for (first_z, items) in (0..).step_by(BATCH).zip(items.chunks(BATCH)) {
-        let parameters = Parameters { job, reading, first_z, span, map: map.device.handle, target, steps };
+        let parameters = Parameters { job, unit, first_z, span, map: map.device.handle, target, steps };
         let mut batch: [Item; BATCH] = bytemuck::Zeroable::zeroed();
         batch[..items.len()].copy_from_slice(items);
         let depth = if plan.depth == Depth::Batch { items.len() as u32 } else { job.extent[2] };
@@ -73,40 +74,38 @@ pub(super) fn resample<'a>(
             (config(&plan, program, span, depth), &mut [address_of(&parameters), address_of(&batch)]);
         // SAFETY: those are the program's parameters. The plan has checked the target's extent and the map's length,
         // and every handle and address is of memory that is in use on this stream.
-        unsafe { launch.queue_built_in(program, config, parameters) }?;
+        unsafe { launch.queue_built_in(program, variant, config, parameters) }?;
     }
     launch.finish(arguments.iter().chain([&map, written]))
 }
 
-/// How a pixel is stored: the target with the pitches of its rows and its z, and the steps of its channels.
+/// How a pixel is stored, the target with the pitches of its rows and its z, and the steps of its channels.
 fn layout(
     job: &Job,
     settings: &Settings,
     axes: usize,
     mut target: DeviceTarget,
-) -> Result<(DeviceTarget, [u64; 2])> {
+) -> Result<(Store, DeviceTarget, [u64; 2])> {
     let (size, channels) = (job.channel.size() as u64, u64::from(job.channels));
-    let steps = match target.reach {
+    let (store, steps) = match target.reach {
         Reach::Surface | Reach::Layers if settings.is_planar => {
             return Err(ResampleError::PlanesInArray.into());
         }
         Reach::Layers if axes == 2 => return Err(ResampleError::RowsAsLayers.into()),
-        Reach::Surface | Reach::Layers => {
-            target.pitches[1] = u64::from(axes == 3);
-            [0; 2]
-        }
+        Reach::Layers => (Store::Layers, [0; 2]),
+        Reach::Surface => (if axes == 3 { Store::Volume } else { Store::Surface }, [0; 2]),
         _ if settings.is_planar && settings.rank() == 3 => {
-            [size, target.pitches[1] * u64::from(job.extent[2])]
+            (Store::Apart, [size, target.pitches[1] * u64::from(job.extent[2])])
         }
         _ if settings.is_planar => {
             let plane = target.pitches[1];
             target.pitches[1] *= channels;
-            [size, plane]
+            (Store::Apart, [size, plane])
         }
-        Reach::Aligned if channels != 3 => [0; 2],
-        _ => [size * channels, size],
+        Reach::Aligned if channels != 3 => (Store::Whole, [0; 2]),
+        _ => (Store::Apart, [size * channels, size]),
     };
-    Ok((target, steps))
+    Ok((store, target, steps))
 }
 
 /// As many pixels as one round of a block's columns covers, or else one. The kernel relies on that.
@@ -115,46 +114,33 @@ fn span(job: &Job) -> u32 {
     (((COLUMNS as f32 - footprint) / job.matrix[0][0]) as u32).saturating_add(1).min(COLUMNS)
 }
 
-fn program(plan: &Plan, channels: usize, is_frames: bool) -> Program {
+fn program(plan: &Plan, is_frames: bool) -> Program {
     use Program::*;
 
-    let has_taps = plan.job.weights != Weights::Hardware;
-    match (plan.work, plan.depth == Depth::Slices) {
-        (Work::Differentiate, true) => match plan.job.weights {
-            Weights::Hardware => VolumeLinearGradients,
-            Weights::Tent => VolumeExactGradients,
-            _ => VolumeGradients,
-        },
-        (Work::Differentiate, false) => FlatGradients,
-        (Work::Resize, true) => VolumeResize,
-        (Work::Resize, false) if is_frames => FramesResize,
-        (Work::Resize, false) if plan.depth == Depth::Layers => LayersResize,
-        (Work::Resize, false) => ImagesResize,
-        (Work::Sample, true) if channels == 1 => match plan.job.weights.taps() {
-            1 => GreyVolume,
-            2 => GreyVolumeTwoTaps,
-            _ => GreyVolumeFourTaps,
-        },
-        (Work::Sample, true) => [Volume, VolumeTaps][usize::from(has_taps)],
-        (Work::Sample, false) if is_frames => [Frames, FramesTaps][usize::from(has_taps)],
-        (Work::Sample, false) if has_taps => FlatTaps,
-        (Work::Sample, false) if plan.depth == Depth::Layers => Layers,
-        (Work::Sample, false) => Images,
+    let [flat, frames, volume] = match plan.work {
+        // A frame has several channels, and so no gradient.
+        Work::Differentiate => [FlatGradients, FlatGradients, VolumeGradients],
+        Work::Resize => [FlatResize, FramesResize, VolumeResize],
+        Work::Sample if plan.job.weights == Weights::Hardware => [Flat, Frames, Volume],
+        Work::Sample => [FlatTaps, FramesTaps, VolumeTaps],
+    };
+    match plan.depth {
+        Depth::Slices => volume,
+        _ if is_frames => frames,
+        _ => flat,
     }
 }
 
 fn config(plan: &Plan, program: Program, span: u32, depth: u32) -> LaunchConfig {
     let rows = match program {
-        Program::GreyVolume => GREY_VOLUME_ROWS as u32,
-        Program::GreyVolumeTwoTaps => TWO_TAP_ROWS as u32,
-        Program::VolumeLinearGradients | Program::VolumeExactGradients => GRADIENT_ROWS as u32,
-        Program::Images | Program::Layers | Program::Frames | Program::Volume => ROWS as u32,
+        Program::Flat | Program::Frames => ROWS as u32,
+        Program::Volume => VOLUME_ROWS as u32,
         _ => 1,
     };
     // A block's threads, and the pixels that it covers.
     let (block_dim, [x, y, z]) = match (plan.work, plan.depth) {
         (Work::Resize, _) => ((COLUMNS, 1, 1), [span, BAND as u32, 1]),
-        (_, Depth::Slices) => ((16, 2, 4), [16, 2 * rows, 4]),
+        (_, Depth::Slices) => ((32, 1, 4), [32, rows, 4]),
         _ => ((64, 2, 1), [64, 2 * rows, 1]),
     };
     let [width, height, _] = plan.job.extent;

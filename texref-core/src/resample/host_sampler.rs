@@ -5,13 +5,12 @@ use std::mem::ManuallyDrop;
 
 use multiversion::multiversion;
 use texref_resample::job::{Source, centres};
-use texref_resample::launch::Depth;
-use texref_resample::resize::{BAND, Mean, add_to_columns};
+use texref_resample::resize::{BAND, Mean};
 use texref_types::Descriptor;
 use texref_types::lanes::{Coordinates, Values, lanes};
 use texref_types::video::FrameColor;
 
-use super::plan::reading;
+use super::plan::unit;
 use crate::twin::unit::fetches::{Fetches, WIDE};
 use crate::twin::unit::state::TextureUnit;
 
@@ -28,7 +27,7 @@ pub(super) struct Texels<'a> {
 impl<'a> Texels<'a> {
     /// The descriptor differs from the twin's own in its sampler alone.
     pub fn new(twin: &'a TextureUnit<'a>, descriptor: Descriptor) -> Self {
-        let scale = reading(&descriptor, twin.size.map(|length| length as u32), Depth::Batch).unit;
+        let scale = unit(&descriptor, twin.size.map(|length| length as u32));
         Self { unit: twin.knowing(descriptor, twin.size), scale }
     }
 }
@@ -70,6 +69,14 @@ impl HostSampler<'_> {
             }
             HostItem::Frame(..) => add_to_columns(columns, weights, &self.sample(&centres(start))),
         }
+    }
+}
+
+/// Adds texels that lie side by side to the columns of each row of a band, with the weight that the row gives them.
+#[inline(always)]
+fn add_to_columns(columns: &mut [Mean<WIDE>; BAND], weights: &[f32; BAND], texels: &Values<WIDE>) {
+    for row in 0..BAND {
+        columns[row].add(weights[row], texels);
     }
 }
 

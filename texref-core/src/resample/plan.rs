@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use texref_resample::job::{Channel, Job, Lookup, Weights};
-use texref_resample::launch::{Depth, Reading};
+use texref_resample::variant::Depth;
 use texref_resample::warp::FAR;
 use texref_types::{AddressMode, CoordMode, Descriptor, FilterMode, ShapeKind};
 
@@ -314,8 +314,8 @@ pub(super) fn depth_of(shape: ShapeKind) -> Depth {
     }
 }
 
-/// How positions in texels become that texture's coordinates.
-pub(super) fn reading(descriptor: &Descriptor, size: [u32; 3], depth: Depth) -> Reading {
+/// The coordinates that one texel of that texture spans along each axis.
+pub(super) fn unit(descriptor: &Descriptor, size: [u32; 3]) -> [f32; 3] {
     let is_normalized = descriptor.sampler.coords == CoordMode::Normalized;
-    Reading { unit: size.map(|length| if is_normalized { (length as f32).recip() } else { 1.0 }), depth }
+    size.map(|length| if is_normalized { (length as f32).recip() } else { 1.0 })
 }

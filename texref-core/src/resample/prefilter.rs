@@ -8,14 +8,14 @@ use std::sync::Arc;
 use cudarc::driver::{CudaStream, LaunchConfig};
 use multiversion::multiversion;
 use texref_resample::job::Source;
-use texref_resample::launch::{Depth, Item, Pass};
+use texref_resample::launch::{Item, Pass};
 use texref_resample::prefilter::{Extension, Line, SEGMENT};
-use texref_types::device::{DeviceTarget, Reach};
+use texref_resample::variant::{Depth, Variant};
 use texref_types::lanes::{lanes, result_bits};
-use texref_types::{AddressMode, Descriptor, Format, LoadStore, Sampler, ShapeKind, Size, Usage};
+use texref_types::{AddressMode, Descriptor, Format, LoadStore, Sampler, Size, Usage};
 
 use super::host_sampler::{HostItem, HostSampler, Room, Texels, for_each};
-use super::plan::{depth_of, reading, sampled_as};
+use super::plan::{depth_of, sampled_as, unit};
 use crate::copy::builtin::program::Program;
 use crate::error::Result;
 use crate::kernel::argument::address_of;
@@ -83,27 +83,18 @@ fn pass(
         flags: source.device.offset,
         ..bytemuck::Zeroable::zeroed()
     };
-    let pass = Pass {
-        item,
-        reading: reading(&descriptor, size, depth_of(descriptor.shape)),
-        size,
-        axis: axis as u32,
-        line,
-        channels: array.format.channels() as u32,
-        target: DeviceTarget { place: written.device.handle, pitches: [0; 2], reach: Reach::Surface },
-    };
+    let (unit, target) = (unit(&descriptor, size), written.device.handle);
+    let pass = Pass { item, unit, size, axis: axis as u32, line, target };
+    let (depth, channels) = (depth_of(descriptor.shape), array.format.channels() as u8);
+    let variant = Variant { depth, channels, ..bytemuck::Zeroable::zeroed() };
     // A warp's lines lie side by side.
-    let block = if axis == 0 { [4, 32, 1] } else { [32, 4, 1] };
+    let block = if axis == 0 { [1, 128, 1] } else { [32, 4, 1] };
     let grid =
         from_fn(|other| size[other].div_ceil(block[other] * if other == axis { SEGMENT as u32 } else { 1 }));
     let config = LaunchConfig { grid_dim: grid.into(), block_dim: block.into(), shared_mem_bytes: 0 };
-    let program = match (descriptor.shape, pass.channels) {
-        (ShapeKind::D3, 1) => Program::GreyVolumePrefilter,
-        (ShapeKind::D3, _) => Program::VolumePrefilter,
-        _ => Program::FlatPrefilter,
-    };
+    let program = if depth == Depth::Slices { Program::VolumePrefilter } else { Program::FlatPrefilter };
     // SAFETY: that is the program's parameter. The texture and the array have its size, and are in use on this stream.
-    unsafe { launch.queue_built_in(program, config, &mut [address_of(&pass)]) }?;
+    unsafe { launch.queue_built_in(program, variant, config, &mut [address_of(&pass)]) }?;
     launch.finish([&source, &written])
 }
 
@@ -152,7 +143,7 @@ fn fill(
             let first = [x, y, z];
             let mut positions = first.map(|index| [index as f32 + 0.5; WIDE]);
             positions[across] = lanes(|l| (first[across] + l) as f32 + 0.5);
-            let segment = line.segment::<4, WIDE>(first[axis] as i32, |index| {
+            let segment = line.segment::<WIDE>(first[axis] as i32, |index| {
                 let mut positions = positions;
                 positions[axis] = [index as f32 + 0.5; WIDE];
                 source.sample(&positions)

@@ -1,21 +1,23 @@
 //! The kernel of one pass of the prefilter. A thread has one segment of one line.
 
 use texref_resample::job::Source;
-use texref_resample::launch::{Depth, Pass};
+use texref_resample::launch::Pass;
 use texref_resample::prefilter::{SEGMENT, each_of_segment};
+use texref_resample::variant::{Depth, Variant};
 use texref_types::device::{DeviceTarget, Reach};
 use texref_types::gpu::thread;
 use texref_types::lanes::lanes;
 
-use crate::sources::{Opened, Textures};
+use crate::sources::{Opened, Textures, layer};
+use crate::variant::variant;
 
 /// # Safety
 ///
-/// The launch has made the parameter for textures of that rank, and a target of up to `CHANNELS` channels.
+/// The launch has made the parameter for textures of that rank, and a target with the variant's channels.
 #[inline(always)]
-pub unsafe fn prefilter<const RANK: usize, const CHANNELS: usize>(
-    &Pass { item, reading, size, axis, line, channels, target }: &Pass,
-) {
+pub unsafe fn prefilter<const RANK: usize>(&Pass { item, unit, size, axis, line, target }: &Pass) {
+    let Variant { depth, channels, .. } = variant();
+    let surface = |reach| DeviceTarget { place: target, pitches: [0; 2], reach };
     let steps: [u32; 3] = lanes(|other| u32::from(other as u32 == axis));
     let thread = thread::<3>();
     let first: [u32; 3] = lanes(|other| thread[other] * (1 + steps[other] * (SEGMENT as u32 - 1)));
@@ -24,9 +26,9 @@ pub unsafe fn prefilter<const RANK: usize, const CHANNELS: usize>(
     }
     let start = (first[0] * steps[0] + first[1] * steps[1] + first[2] * steps[2]) as i32;
     // SAFETY: the caller vouches for it.
-    let source = unsafe { Textures::<RANK>::open(item, reading, first[2]) };
+    let source = unsafe { Textures::<RANK>::open(item, unit, layer(first[2])) };
     let base: [f32; 3] = lanes(|other| (first[other] * (1 - steps[other])) as f32 + 0.5);
-    let coefficients = line.segment::<CHANNELS, 1>(
+    let coefficients = line.segment::<1>(
         start,
         #[inline(always)]
         move |index| {
@@ -45,21 +47,17 @@ pub unsafe fn prefilter<const RANK: usize, const CHANNELS: usize>(
                 ($texel:expr) => {
                     // SAFETY: the texel is inside the array, and this thread's own.
                     unsafe {
-                        match reading.depth {
-                            _ if RANK == 3 => {
-                                DeviceTarget { reach: Reach::Surface, ..target }.store([x, y, z], $texel)
-                            }
-                            Depth::Layers => {
-                                DeviceTarget { reach: Reach::Layers, ..target }.store([x, y, z], $texel)
-                            }
-                            _ => DeviceTarget { reach: Reach::Surface, ..target }.store([x, y], $texel),
+                        match depth {
+                            _ if RANK == 3 => surface(Reach::Surface).store([x, y, z], $texel),
+                            Depth::Layers => surface(Reach::Layers).store([x, y, z], $texel),
+                            _ => surface(Reach::Surface).store([x, y], $texel),
                         }
                     }
                 };
             }
             match channels {
                 _ if start + offset as i32 >= line.length => {}
-                _ if CHANNELS == 1 || channels == 1 => store!(red),
+                1 => store!(red),
                 2 => store!([red, green]),
                 _ => store!([red, green, blue, alpha]),
             }

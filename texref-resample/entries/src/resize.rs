@@ -6,7 +6,7 @@ use core::mem;
 
 use texref_resample::job::{Job, Source, centres};
 use texref_resample::launch::{COLUMNS, Parameters};
-use texref_resample::resize::{BAND, Band, Footprint, Mean, add_to_columns};
+use texref_resample::resize::{BAND, Band, Footprint, Mean};
 use texref_types::gpu::{block, thread};
 use texref_types::lanes::unrolled;
 
@@ -17,7 +17,7 @@ use crate::store::finish;
 const PER_ROW: u32 = COLUMNS / BAND as u32;
 /// The fetches that a thread starts at once. It would otherwise wait for each in turn.
 const AHEAD: usize = 4;
-/// Shared memory has places of four floats: each row's columns, and then from here the weights of each row of texels.
+/// Shared memory has places of four floats: each row's columns, and then from here each row's weights.
 const WEIGHTS: u32 = COLUMNS * BAND as u32;
 
 global_asm!(".shared .align 16 .b8 texref_shared[{}];", const 16 * (WEIGHTS + PER_ROW));
@@ -27,15 +27,17 @@ global_asm!(".shared .align 16 .b8 texref_shared[{}];", const 16 * (WEIGHTS + PE
 /// The launch has made the parameters for sources of that kind, and blocks of one row of `COLUMNS` threads.
 #[inline(always)]
 pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
-    parameters @ Parameters { job, reading, first_z, span, .. }: &Parameters,
+    parameters @ Parameters { job, unit, first_z, span, .. }: &Parameters,
 ) {
     let ([block_x, block_y, index], own) = (block(), thread::<1>()[0] % COLUMNS);
     let (first, z) = (block_x * span, first_z + index);
     let last = (first + span).min(job.extent[0]) - 1;
     // SAFETY: the caller vouches for it.
-    let (item, source) = unsafe { open_own::<S, RANK>(*reading, z) };
+    let (item, source) = unsafe { open_own::<S, RANK>(*unit, z) };
 
-    let (top, row) = (block_y * BAND as u32, own / PER_ROW);
+    // The few pixels of a short span go to as few warps as can hold them.
+    let per_row = span.min(&PER_ROW).next_power_of_two();
+    let (top, row) = (block_y * BAND as u32, own >> per_row.trailing_zeros());
     let (band, mut pixel) = (Band::new(job, RANK, top, z), Mean::EMPTY);
     // All of a block's threads agree on these, and so meet at each barrier.
     let is_shown = band.is_shown && job.shows_any(0, [first, last]);
@@ -51,8 +53,8 @@ pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
             }
             barrier();
         }
-        let mut x = first + own % PER_ROW;
-        while x <= last && top + row < job.extent[1] {
+        let mut x = first + (own & (per_row - 1));
+        while x <= last && row < BAND as u32 && top + row < job.extent[1] {
             let across = Footprint::new(job, 0, x);
             let summed = if is_shown { start + COLUMNS } else { start };
             for column in across.texels[0].max(start)..across.texels[1].min(summed) {
@@ -65,9 +67,9 @@ pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
             if start + COLUMNS >= end {
                 let values = mem::replace(&mut pixel, Mean::EMPTY).values();
                 // SAFETY: the pixel is inside, and this thread's own.
-                unsafe { finish::<4, 1>(parameters, &item, &[[x], [top + row], [z]], values) }
+                unsafe { finish(parameters, &item, &[[x], [top + row], [z]], values) }
             }
-            x += PER_ROW;
+            x += per_row;
         }
         start += COLUMNS;
     }
@@ -79,23 +81,31 @@ fn columns(job: &Job, band: &Band, source: &impl Source<1>, own: u32, x: u32) ->
     let mut columns = [Mean::EMPTY; BAND];
     for z in band.deep.range() {
         for top in band.source_rows.clone().step_by(PER_ROW as usize) {
-            let weight = band.deep.weight(z) * band.weight(job, own % BAND as u32, top + own / BAND as u32);
+            let weight = band.deep.weight(z) * band.weight(job, own / PER_ROW, top + own % PER_ROW);
             // SAFETY: it is this thread's own float. No thread reads it between the barriers before and after.
             unsafe { put_one(4 * WEIGHTS + own, weight) };
             barrier();
             // Texels past the band's last have no weight.
             for offset in (0..PER_ROW.min(band.source_rows.end - top)).step_by(AHEAD) {
+                let [across, [down], deep] = centres([x, top + offset, z]);
                 let mut texels = [[[0.0]; 4]; AHEAD];
                 unrolled::<AHEAD>(
                     #[inline(always)]
-                    |next| texels[next] = source.sample(&centres([x, top + offset + next as u32, z])),
+                    |next| texels[next] = source.sample(&[across, [down + next as f32], deep]),
                 );
-                unrolled::<AHEAD>(
+                unrolled::<{ BAND * AHEAD / 4 }>(
                     #[inline(always)]
-                    |next| {
+                    |index| {
+                        let (row, first) = (index % BAND, index / BAND * 4);
                         // SAFETY: `AHEAD` divides `PER_ROW`, so the block has put it there.
-                        let weights = unsafe { get(WEIGHTS + offset + next as u32) };
-                        add_to_columns(&mut columns, &weights, &texels[next]);
+                        let weights =
+                            unsafe { get(WEIGHTS + (row as u32 * PER_ROW + offset + first as u32) / 4) };
+                        // In a shrink, about half of the rows have no use for these texels.
+                        if weights.iter().fold(0, |bits, weight| bits | weight.to_bits()) != 0 {
+                            for next in 0..4 {
+                                columns[row].add(weights[next], &texels[first + next]);
+                            }
+                        }
                     },
                 );
             }

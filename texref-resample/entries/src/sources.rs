@@ -4,11 +4,14 @@ use core::arch::asm;
 use core::marker::PhantomData;
 
 use texref_resample::job::Source;
-use texref_resample::launch::{Depth, Item, Reading};
+use texref_resample::launch::Item;
+use texref_resample::variant::Depth;
 use texref_types::device::{ChromaUnits, DeviceFrame};
 use texref_types::gpu::{Unit, block};
 use texref_types::lanes::{Coordinates, Values, value};
 use texref_types::*;
+
+use crate::variant::variant;
 
 /// Any texture of that shape that reads floats. The texture's own sampler filters it.
 pub struct Floats<S>(PhantomData<S>);
@@ -60,70 +63,71 @@ unsafe fn item(index: u32) -> Item {
 ///
 /// The launch has made the parameters for sources of that kind and rank.
 #[inline(always)]
-pub unsafe fn open_own<S: Opened, const RANK: usize>(reading: Reading, z: u32) -> (Item, S) {
+pub unsafe fn open_own<S: Opened, const RANK: usize>(unit: [f32; 3], z: u32) -> (Item, S) {
     // A batch's blocks are flat, and the compiler knows that a warp shares a block's z.
-    let index = if RANK == 2 && reading.depth == Depth::Batch { block()[2] } else { 0 };
+    let index = if RANK == 2 && variant().depth == Depth::Batch { block()[2] } else { 0 };
     // SAFETY: the caller vouches for it, and a batch's launch has a z for each of its items.
     let item = unsafe { item(index) };
     // SAFETY: likewise.
-    (item, unsafe { S::open(item, reading, z) })
+    (item, unsafe { S::open(item, unit, layer(z)) })
+}
+
+/// The layer with that z, if the source has layers.
+#[inline(always)]
+pub fn layer(z: u32) -> Option<u32> {
+    (variant().depth == Depth::Layers).then_some(z)
 }
 
 /// A kind of source.
 pub trait Opened: Sized {
     /// # Safety
     ///
-    /// The item's handles are live, and of this kind. `layer` is the one to read, if it has layers.
-    unsafe fn open(item: Item, reading: Reading, layer: u32) -> Self;
+    /// The item's handles are live, and of this kind. It has layers if and only if one is given.
+    unsafe fn open(item: Item, unit: [f32; 3], layer: Option<u32>) -> Self;
 }
 
 fn handle(handle: u64, flags: u32) -> DeviceHandle {
     DeviceHandle { handle, offset: flags, ..DeviceHandle::default() }
 }
 
-/// Textures with `RANK` blended axes. `DEPTH` is their [`Depth`], unless it is `ANY_DEPTH`.
-pub struct Textures<const RANK: usize, const DEPTH: u32 = ANY_DEPTH> {
+/// Textures with `RANK` blended axes.
+pub struct Textures<const RANK: usize> {
     handle: DeviceHandle,
-    reading: Reading,
-    layer: u32,
+    unit: [f32; 3],
+    layer: Option<u32>,
 }
 
-const ANY_DEPTH: u32 = u32::MAX;
-/// `D2` textures. A kernel that may meet layers too issues each fetch in both forms, so the shortest kernels know.
-pub type Images = Textures<2, { Depth::Batch as u32 }>;
-/// One `D2Layered` texture.
-pub type Layers = Textures<2, { Depth::Layers as u32 }>;
-
-impl<const RANK: usize, const DEPTH: u32> Opened for Textures<RANK, DEPTH> {
+impl<const RANK: usize> Opened for Textures<RANK> {
     #[inline(always)]
-    unsafe fn open(item: Item, reading: Reading, layer: u32) -> Self {
-        Self { handle: handle(item.handles[0], item.flags), reading, layer }
+    unsafe fn open(item: Item, unit: [f32; 3], layer: Option<u32>) -> Self {
+        Self { handle: handle(item.handles[0], item.flags), unit, layer }
     }
 }
 
-impl<const RANK: usize, const DEPTH: u32> Textures<RANK, DEPTH> {
+impl<const RANK: usize> Textures<RANK> {
     #[inline(always)]
-    fn sample_as<D: DeclaredTexture, const L: usize>(&self, positions: &Coordinates<L>) -> Values<L> {
+    fn sample_as<D: DeclaredTexture, const L: usize>(
+        &self,
+        positions: &Coordinates<L>,
+        layer: u32,
+    ) -> Values<L> {
         // SAFETY: `open` was promised the handle, and `sample` has chosen its shape.
-        let (unit, scale) = (unsafe { Unit::<D>::new(self.handle) }, self.reading.unit);
+        let (texture, unit) = (unsafe { Unit::<D>::new(self.handle) }, self.unit);
         each_lane(
             positions,
             #[inline(always)]
-            |[x, y, z]| {
-                bytemuck::must_cast(unit.sample([x * scale[0], y * scale[1], z * scale[2]], self.layer))
-            },
+            |[x, y, z]| bytemuck::must_cast(texture.sample([x * unit[0], y * unit[1], z * unit[2]], layer)),
         )
     }
 }
 
-impl<const RANK: usize, const DEPTH: u32, const L: usize> Source<L> for Textures<RANK, DEPTH> {
+impl<const RANK: usize, const L: usize> Source<L> for Textures<RANK> {
     #[inline(always)]
     fn sample(&self, positions: &Coordinates<L>) -> Values<L> {
-        let depth = if DEPTH == ANY_DEPTH { self.reading.depth as u32 } else { DEPTH };
-        match RANK {
-            3 => self.sample_as::<Floats<D3>, L>(positions),
-            _ if depth == Depth::Layers as u32 => self.sample_as::<Floats<D2Layered>, L>(positions),
-            _ => self.sample_as::<Floats<D2>, L>(positions),
+        match self.layer {
+            _ if RANK == 3 => self.sample_as::<Floats<D3>, L>(positions, 0),
+            Some(layer) => self.sample_as::<Floats<D2Layered>, L>(positions, layer),
+            None => self.sample_as::<Floats<D2>, L>(positions, 0),
         }
     }
 }
@@ -133,7 +137,7 @@ pub struct Frames(DeviceFrame);
 
 impl Opened for Frames {
     #[inline(always)]
-    unsafe fn open(Item { handles, color, .. }: Item, _: Reading, _: u32) -> Self {
+    unsafe fn open(Item { handles, color, .. }: Item, _: [f32; 3], _: Option<u32>) -> Self {
         Self(DeviceFrame { planes: handles.map(|plane| handle(plane, 0)), color })
     }
 }

@@ -3,33 +3,31 @@
 use texref_resample::encode::{encode, encode_srgb, fill_outside};
 use texref_resample::job::Channel;
 use texref_resample::launch::{Item, Parameters};
+use texref_resample::variant::Store;
 use texref_resample::warp::Pixels;
 use texref_types::device::{DeviceTarget, Reach};
 use texref_types::lanes::{Values, lanes, unrolled};
+
+use crate::variant::variant;
 
 /// # Safety
 ///
 /// The pixels are in the target and have one z, and no other thread writes them.
 #[inline(always)]
-pub unsafe fn finish<const CHANNELS: usize, const L: usize>(
+pub unsafe fn finish<const L: usize>(
     parameters @ Parameters { job, .. }: &Parameters,
     item: &Item,
     pixels: &Pixels<L>,
     mut values: Values<L>,
 ) {
     fill_outside(job, pixels, &mut values);
-    if item.flags & Item::ENCODES_SRGB != 0 {
-        encode_srgb::<CHANNELS, L>(job, &mut values);
+    if variant().has_srgb && item.flags & Item::ENCODES_SRGB != 0 {
+        encode_srgb(job, &mut values);
     }
     // One branch serves the encoding and the store, so that the compiler knows the width of each word.
     macro_rules! store {
         ($word:ty, $kind:expr) => {
-            store::<$word, CHANNELS, L>(
-                parameters,
-                pixels,
-                &encode::<CHANNELS, L>(job, $kind, values),
-                |word| word as $word,
-            )
+            store::<$word, L>(parameters, pixels, &encode(job, $kind, values), |word| word as $word)
         };
     }
     // SAFETY: the caller vouches for it.
@@ -45,19 +43,18 @@ pub unsafe fn finish<const CHANNELS: usize, const L: usize>(
 
 /// `T` is as wide as the target's channels.
 #[inline(always)]
-unsafe fn store<T, const CHANNELS: usize, const L: usize>(
+unsafe fn store<T, const L: usize>(
     Parameters { job, target, steps, .. }: &Parameters,
     pixels: &Pixels<L>,
     words: &[[u32; L]; 4],
     narrow: impl Fn(u32) -> T,
 ) {
-    let (count, word) =
-        (if CHANNELS == 1 { 1 } else { job.channels }, |channel: usize, l: usize| narrow(words[channel][l]));
+    let (count, word) = (job.channels, |channel: usize, l: usize| narrow(words[channel][l]));
     // SAFETY: the caller vouches for the pixels, and the launch for the size of each and the way to store it.
     #[allow(clippy::multiple_unsafe_ops_per_block, reason = "only one of them runs")]
     unsafe {
         match count {
-            _ if steps[0] != 0 => apart::<T, CHANNELS, L>(target, steps, count, pixels, word),
+            _ if variant().store == Store::Apart => apart(target, steps, count, pixels, word),
             1 => whole(target, pixels, |l| word(0, l)),
             2 => whole(target, pixels, |l| [word(0, l), word(1, l)]),
             _ => whole(target, pixels, |l| [word(0, l), word(1, l), word(2, l), word(3, l)]),
@@ -77,22 +74,21 @@ unsafe fn whole<T, const L: usize>(target: &DeviceTarget, [x, y, z]: &Pixels<L>,
             }
         };
     }
-    match target.reach {
-        Reach::Aligned | Reach::Packed => {
+    match variant().store {
+        Store::Whole | Store::Apart => {
             let target =
                 &DeviceTarget { place: target.place + u64::from(z[0]) * target.pitches[1], ..*target };
             each!(target, Aligned, x, y)
         }
-        Reach::Layers => each!(target, Layers, x, y, z),
-        // The launch gives a slice pitch to a surface of three axes.
-        Reach::Surface if target.pitches[1] == 0 => each!(target, Surface, x, y),
-        Reach::Surface => each!(target, Surface, x, y, z),
+        Store::Surface => each!(target, Surface, x, y),
+        Store::Volume => each!(target, Surface, x, y, z),
+        Store::Layers => each!(target, Layers, x, y, z),
     }
 }
 
 /// The target has an address.
 #[inline(always)]
-unsafe fn apart<T, const CHANNELS: usize, const L: usize>(
+unsafe fn apart<T, const L: usize>(
     target: &DeviceTarget,
     [pixel_step, channel_step]: &[u64; 2],
     count: u32,
@@ -109,7 +105,7 @@ unsafe fn apart<T, const CHANNELS: usize, const L: usize>(
     unrolled::<4>(
         #[inline(always)]
         |channel| {
-            if channel >= CHANNELS || channel as u32 >= count {
+            if channel as u32 >= count {
                 return;
             }
             for l in 0..L {

@@ -1,8 +1,8 @@
 //! The kernels that sample at mapped positions. A thread has `L` pixels, one under the other.
 
 use texref_resample::field;
-use texref_resample::job::{Job, Source, Weights};
-use texref_resample::launch::{Depth, Item, Parameters, Reading};
+use texref_resample::job::{Job, Source};
+use texref_resample::launch::{Item, Parameters};
 use texref_resample::warp::{self, MapData, Pixels};
 use texref_types::device::{DeviceTarget, Reach};
 use texref_types::gpu::thread;
@@ -33,8 +33,7 @@ impl<const RANK: usize, const L: usize> MapData<L> for Map<'_, RANK> {
     fn shifts(&self, [x, y, z]: &Pixels<L>) -> Coordinates<L> {
         let (job, item) = (&self.0.job, Item { handles: [self.0.map, 0, 0], ..bytemuck::Zeroable::zeroed() });
         // SAFETY: the launch has made a texture of that rank for it.
-        let texels =
-            unsafe { Textures::<RANK>::open(item, Reading { unit: [1.0; 3], depth: Depth::Batch }, 0) };
+        let texels = unsafe { Textures::<RANK>::open(item, [1.0; 3], None) };
         let cells: [(f32, f32); L] = lanes(|l| field::cell(job, 1, y[l]));
         let (mut shifts, mut centre) = ([[0.0; L]; 3], cells[0].0);
         macro_rules! row {
@@ -72,8 +71,8 @@ impl<const RANK: usize, const L: usize> MapData<L> for Map<'_, RANK> {
 ///
 /// For this and each kernel below: the launch has made the parameters for sources of that kind.
 #[inline(always)]
-unsafe fn run<S: Opened, const RANK: usize, const CHANNELS: usize, const L: usize>(
-    parameters @ Parameters { job, reading, first_z, .. }: &Parameters,
+unsafe fn run<S: Opened, const RANK: usize, const L: usize>(
+    parameters @ Parameters { job, unit, first_z, .. }: &Parameters,
     values: impl Fn(&Job, &S, &Coordinates<L>) -> Values<L>,
 ) {
     let [x, row, index] = thread();
@@ -84,29 +83,21 @@ unsafe fn run<S: Opened, const RANK: usize, const CHANNELS: usize, const L: usiz
     // Past the last row, a lane writes that row again.
     let pixels = [[x; L], lanes(|l| (y + l as u32).min(height - 1)), [z; L]];
     // SAFETY: the caller vouches for it.
-    let (item, source) = unsafe { open_own::<S, RANK>(*reading, z) };
+    let (item, source) = unsafe { open_own::<S, RANK>(*unit, z) };
     let values = values(job, &source, &warp::positions::<RANK, L>(job, &Map::<RANK>(parameters), &pixels));
     // SAFETY: the pixels are inside, and this thread's own.
-    unsafe { finish::<CHANNELS, L>(parameters, &item, &pixels, values) }
+    unsafe { finish(parameters, &item, &pixels, values) }
 }
 
-/// For weights of `TAPS` taps.
+/// For weights of one tap.
 #[inline(always)]
-pub unsafe fn sample<
-    S: Opened + Source<L>,
-    const RANK: usize,
-    const CHANNELS: usize,
-    const TAPS: usize,
-    const L: usize,
->(
-    parameters: &Parameters,
-) {
+pub unsafe fn sample<S: Opened + Source<L>, const RANK: usize, const L: usize>(parameters: &Parameters) {
     // SAFETY: the caller vouches for it.
     unsafe {
-        run::<S, RANK, CHANNELS, L>(
+        run::<S, RANK, L>(
             parameters,
             #[inline(always)]
-            |job, source, positions| warp::values::<RANK, TAPS, L>(job, source, positions),
+            |job, source, positions| warp::values::<RANK, 1, L>(job, source, positions),
         )
     }
 }
@@ -119,23 +110,18 @@ pub unsafe fn filter<S: Opened + Source<1>, const RANK: usize>(parameters: &Para
         _ => warp::values::<RANK, 4, 1>(job, source, positions),
     };
     // SAFETY: the caller vouches for it.
-    unsafe { run::<S, RANK, 4, 1>(parameters, values) }
+    unsafe { run::<S, RANK, 1>(parameters, values) }
 }
 
-/// A kernel that is built for `known` weights needs none of the larger filters' registers.
+/// For a value with its gradient.
 #[inline(always)]
-pub unsafe fn differentiate<const RANK: usize, const L: usize>(
-    parameters: &Parameters,
-    known: Option<Weights>,
-) {
+pub unsafe fn differentiate<const RANK: usize>(parameters: &Parameters) {
     // SAFETY: the caller vouches for it.
     unsafe {
-        run::<Textures<RANK>, RANK, 4, L>(
+        run::<Textures<RANK>, RANK, 1>(
             parameters,
             #[inline(always)]
-            |job, source, positions| {
-                warp::gradients::<RANK, L>(job, known.unwrap_or(job.weights), source, positions)
-            },
+            |job, source, positions| warp::gradients::<RANK, 1>(job, source, positions),
         )
     }
 }

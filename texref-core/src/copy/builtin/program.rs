@@ -8,13 +8,14 @@ use texref_types::{Format, Rgb10A2, ShapeKind, Texel};
 macro_rules! programs {
     ($($name:literal { $($program:ident: $file:literal,)* })*) => {
         /// A module with one kernel.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum Program {
             $($($program,)*)*
         }
 
         impl Program {
-            pub const COUNT: usize = [$($($file,)*)*].len();
+            #[cfg(test)]
+            pub const ALL: &[Self] = &[$($(Self::$program,)*)*];
 
             pub fn ptx(self) -> &'static str {
                 match self {
@@ -46,26 +47,18 @@ programs! {
         Srgba8Image: "mipmaps/srgba8_2d.ptx",
     }
     c"texref_resample" {
-        Images: "resample/images.ptx",
-        Layers: "resample/layers.ptx",
+        Flat: "resample/flat.ptx",
         FlatTaps: "resample/flat_taps.ptx",
+        FlatResize: "resample/flat_resize.ptx",
         FlatGradients: "resample/flat_gradients.ptx",
+        FlatPrefilter: "resample/flat_prefilter.ptx",
         Frames: "resample/frames.ptx",
         FramesTaps: "resample/frames_taps.ptx",
-        GreyVolume: "resample/grey_volume.ptx",
-        GreyVolumeTwoTaps: "resample/grey_volume_two_taps.ptx",
-        GreyVolumeFourTaps: "resample/grey_volume_four_taps.ptx",
+        FramesResize: "resample/frames_resize.ptx",
         Volume: "resample/volume.ptx",
         VolumeTaps: "resample/volume_taps.ptx",
-        VolumeLinearGradients: "resample/volume_linear_gradients.ptx",
-        VolumeExactGradients: "resample/volume_exact_gradients.ptx",
-        VolumeGradients: "resample/volume_gradients.ptx",
-        ImagesResize: "resample/images_resize.ptx",
-        LayersResize: "resample/layers_resize.ptx",
-        FramesResize: "resample/frames_resize.ptx",
         VolumeResize: "resample/volume_resize.ptx",
-        FlatPrefilter: "resample/flat_prefilter.ptx",
-        GreyVolumePrefilter: "resample/grey_volume_prefilter.ptx",
+        VolumeGradients: "resample/volume_gradients.ptx",
         VolumePrefilter: "resample/volume_prefilter.ptx",
     }
 }
