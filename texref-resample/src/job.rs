@@ -1,6 +1,6 @@
 //! One resampling, as plain numbers.
 
-use bytemuck::{NoUninit, Zeroable};
+use bytemuck::NoUninit;
 use texref_types::lanes::{Coordinates, Values, lanes};
 
 /// What a source's samples are.
@@ -16,7 +16,7 @@ pub fn centres<const L: usize>([x, y, z]: [u32; 3]) -> Coordinates<L> {
 }
 
 /// What the matrix is applied to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
 #[repr(u8)]
 pub enum Lookup {
     /// The pixel's centre.
@@ -30,7 +30,7 @@ pub enum Lookup {
 }
 
 /// How samples are made of texels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
 #[repr(u8)]
 pub enum Weights {
     /// By one fetch.
@@ -64,7 +64,7 @@ impl Weights {
 }
 
 /// The type of a target's channels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
 #[repr(u8)]
 #[allow(missing_docs, reason = "each variant is named for its Rust type")]
 pub enum Channel {

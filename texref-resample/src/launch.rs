@@ -36,17 +36,17 @@ impl Item {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Parameters {
-    /// What to compute.
+    /// What to compute. Kernels take the fields that a [`Variant`](crate::variant::Variant) repeats from that.
     pub job: Job,
     /// The coordinates that one texel of a source spans along each axis.
-    pub unit: [f32; 3],
+    pub texel_size: [f32; 3],
     /// The z of the launch's first block.
     pub first_z: u32,
     /// For a resize, the pixels of each block.
     pub span: u32,
     /// The address of the list of positions, or the handle of the field.
     pub map: u64,
-    /// Where the pixels go.
+    /// Where the pixels go. Kernels ignore its `reach`, for their variant's `store`.
     pub target: DeviceTarget,
     /// The bytes from one pixel to the next, and from one channel to the next, where channels are stored one by one.
     pub steps: [u64; 2],
@@ -59,7 +59,7 @@ pub struct Pass {
     /// The texture's handle and its flags.
     pub item: Item,
     /// The coordinates that one of its texels spans along each axis.
-    pub unit: [f32; 3],
+    pub texel_size: [f32; 3],
     /// Its texels along x, y and z.
     pub size: [u32; 3],
     /// The axis of the lines.

@@ -1,14 +1,15 @@
 //! The choices that a kernel is compiled for.
 //!
 //! The PTX has every map, filter and kind of target, and picks among them by placeholders. The loader fills those in, so
-//! the driver drops the other paths before it optimizes. That takes half the time, and leaves fewer registers.
+//! the driver drops the other paths before it optimizes. It then compiles in half the time, and the kernel needs fewer
+//! registers.
 
-use bytemuck::{NoUninit, Zeroable};
+use bytemuck::NoUninit;
 
 use crate::job::{Channel, Job, Lookup, Weights};
 
 /// What a source's z counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
 #[repr(u8)]
 pub enum Depth {
     /// The textures or frames of a batch.
@@ -20,7 +21,7 @@ pub enum Depth {
 }
 
 /// How a pixel reaches the target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
 #[repr(u8)]
 pub enum Store {
     /// At its address, in one access.
@@ -29,14 +30,14 @@ pub enum Store {
     Apart,
     /// Through a surface of two axes.
     Surface,
-    /// Through one of three.
+    /// Through a surface of three axes.
     Volume,
-    /// Through a layered one.
+    /// Through a layered surface.
     Layers,
 }
 
-/// Each one is compiled when it is first launched.
-#[derive(Clone, Copy, Debug, NoUninit, Zeroable)]
+/// One combination of the choices. A kernel is compiled for it when it is first launched with it.
+#[derive(Clone, Copy, Debug, NoUninit)]
 #[repr(C)]
 #[allow(missing_docs, reason = "the job and the fields' types describe them")]
 pub struct Variant {
@@ -56,10 +57,17 @@ impl Variant {
     /// from it. The driver would not see through one number that held them all.
     pub const PLACEHOLDER: u32 = 1_234_567_800;
 
-    /// That of a job.
+    /// The variant that runs a job.
     pub fn new(job: &Job, depth: Depth, store: Store, has_srgb: bool) -> Self {
         let Job { lookup, weights, is_nearest, channel, channels, .. } = *job;
         Self { lookup, weights, is_nearest, channel, channels: channels as u8, depth, store, has_srgb }
+    }
+
+    /// The variant of a pass of the prefilter, whose kernels read only these two fields.
+    pub fn of_prefilter(depth: Depth, channels: u8) -> Self {
+        let (lookup, weights, channel) = (Lookup::Centre, Weights::Hardware, Channel::F32);
+        let store = Store::Surface;
+        Self { lookup, weights, is_nearest: false, channel, channels, depth, store, has_srgb: false }
     }
 
     /// The job that it was made of, with those fields taken from here, where the compiler can see their values.
@@ -69,7 +77,7 @@ impl Variant {
         Job { lookup, weights, is_nearest, channel, channels: channels.into(), ..job }
     }
 
-    /// One for each field.
+    /// Its fields in order, a byte each.
     pub fn bytes(self) -> [u8; size_of::<Self>()] {
         bytemuck::cast(self)
     }

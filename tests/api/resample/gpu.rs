@@ -4,11 +4,11 @@ use std::fmt::Debug;
 
 use bytemuck::Pod;
 use test_support::{assert_same_bits, gpu, noise};
+use texref::Result;
 use texref::kernel::{Grid, download, upload};
 use texref::prelude::*;
 use texref::resample::*;
 use texref::video::*;
-use texref::{Error, Result};
 
 use super::{Grey, Photo, Scan, floats, largest_difference};
 
@@ -104,9 +104,9 @@ images! {
 #[ignore = "needs a GPU"]
 fn each_map_and_filter_of_volumes() -> Result<()> {
     texture! { Colors<[u8; 4], D3> { coords: Normalized, address_mode: (Border, Wrap, Clamp), read_mode: NormalizedFloat } }
-    let (stream, source, extent) = (gpu(), [45, 19, 17], [21, 30, 7]);
+    let (stream, source, extent) = (gpu(), [45, 19, 17], [37, 30, 7]);
     let affine = Affine::of_volume([[0.5, 0.2, 0.0, 1.0], [-0.1, 1.4, 0.3, -2.0], [0.1, 0.0, 0.4, 0.5]]);
-    let (list, field) = (positions(21 * 30 * 7, source), shifts::<[f32; 4]>(4 * 3 * 2));
+    let (list, field) = (positions(37 * 30 * 7, source), shifts::<[f32; 4]>(4 * 3 * 2));
     let (list_on_gpu, array) =
         (upload(&stream, &list)?, CudaArray::<_, D3>::from_slice(&stream, [4, 3, 2], &field)?);
     let field = texture!(<[f32; 4], D3>).host(&field, [4, 3, 2])?;
@@ -158,7 +158,7 @@ fn each_map_and_filter_of_volumes() -> Result<()> {
     }
     each_filter!(Scan, floats(45 * 19 * 17), f32, extent, |it| it);
     each_filter!(Scan, floats(45 * 19 * 17), [f32; 4], extent, |it| it.with_gradient());
-    each_filter!(Colors, noise::<[u8; 4]>(45 * 19 * 17), f16, [21, 30, 7, 3], |it| it.planar());
+    each_filter!(Colors, noise::<[u8; 4]>(45 * 19 * 17), f16, [37, 30, 7, 3], |it| it.planar());
     Ok(())
 }
 
@@ -175,7 +175,7 @@ fn each_gradient_of_an_image() -> Result<()> {
     }
     let (on_cpu, on_gpu) = (Grey::prefilter_on_cpu(&twin)?, Grey::prefilter(&stream, &pitched)?);
     for filter in [Cubic, ExactCubic] {
-        each_flat_map!(stream, Grey, [f32; 4], [30, 11], &on_gpu, &on_cpu, |it| it
+        each_flat_map!(stream, Grey, [f32; 4], [30, 11, 2], &[&on_gpu; 2], &[&on_cpu; 2], |it| it
             .filter(filter)
             .with_gradient());
     }
@@ -271,14 +271,81 @@ fn a_resize_between_any_extents() -> Result<()> {
     Ok(())
 }
 
+#[test]
+#[ignore = "needs a GPU"]
+fn a_steep_shrink_of_frames_and_volumes() -> Result<()> {
+    let (stream, packed, samples) = (gpu(), noise::<u8>(1920 * 1620), floats(600 * 70 * 9));
+    let space =
+        ColorSpace { matrix: ColorMatrix::Bt709, range: ColorRange::Full, siting: ChromaSiting::Left };
+    let (frame, host_frame) = (
+        VideoFrame::<Nv12>::from_slice(&stream, [1920, 1080], &packed, space)?,
+        HostFrame::<Nv12>::new(&packed, [1920, 1080], space)?,
+    );
+    let (volume, twin) = (
+        CudaArray::<_, D3>::from_slice(&stream, [600, 70, 9], &samples)?,
+        Scan::host(&samples, [600, 70, 9])?,
+    );
+    for width in [1, 20, 64] {
+        for filter in [ExactLinear, CatmullRom] {
+            same!(
+                stream,
+                [f32; 3],
+                [width, 13],
+                Nv12::resample(Resize::Stretch).filter(filter),
+                &frame,
+                &host_frame
+            );
+            same!(stream, f32, [width, 1, 2], Scan::resample(Resize::Stretch).filter(filter), &volume, &twin);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_target_of_one_column_row_or_pixel() -> Result<()> {
+    let (stream, samples) = (gpu(), floats(37 * 21));
+    let (twin, array) =
+        (Grey::host(&samples, [37, 21])?, CudaArray::<_, D2>::from_slice(&stream, [37, 21], &samples)?);
+    for extent in [[1, 1], [1, 65535], [65535, 1]] {
+        for filter in FILTERS {
+            each_flat_map!(stream, Grey, f32, extent, &array, &twin, |it| it.filter(filter));
+        }
+    }
+    Ok(())
+}
+
+/// Each axis takes several blocks of threads.
+#[test]
+#[ignore = "needs a GPU"]
+fn the_prefilter_of_each_shape_and_number_of_channels() -> Result<()> {
+    let stream = gpu();
+    macro_rules! prefilter {
+        ($shape:ident $extent:expr) => {
+            prefilter!($shape $extent, u8, [u8; 2], [u8; 4])
+        };
+        ($shape:ident $extent:expr, $($texel:ty),*) => {$({
+            texture! { Source<$texel, $shape> { read_mode: NormalizedFloat } }
+            let texels = noise::<$texel>($extent.iter().product());
+            let found = Source::prefilter(&stream, &CudaArray::<_, $shape>::from_slice(&stream, $extent, &texels)?)?;
+            let expected = Source::prefilter_on_cpu(&Source::host(&texels, $extent)?)?;
+            assert_same_bits(&found.array().to_vec(&stream)?, &expected.to_vec(), stringify!($shape, $texel));
+        })*};
+    }
+    prefilter!(D2 [75, 141]);
+    prefilter!(D2Layered [75, 141, 2]);
+    prefilter!(D3 [35, 141, 19]);
+    Ok(())
+}
+
 /// A thread's pixels share one row of a coarse field, and skip rows of a fine one.
 #[test]
 #[ignore = "needs a GPU"]
 fn a_field_of_any_height() -> Result<()> {
-    let (stream, samples) = (gpu(), floats(9 * 41 * 3));
-    let (image, volume) = (Grey::host(&samples, [27, 41])?, Scan::host(&samples, [9, 41, 3])?);
-    let flat = CudaArray::<_, D2>::from_slice(&stream, [27, 41], &samples)?;
-    let deep = CudaArray::<_, D3>::from_slice(&stream, [9, 41, 3], &samples)?;
+    let (stream, samples) = (gpu(), floats(37 * 41 * 3));
+    let (image, volume) = (Grey::host(&samples, [111, 41])?, Scan::host(&samples, [37, 41, 3])?);
+    let flat = CudaArray::<_, D2>::from_slice(&stream, [111, 41], &samples)?;
+    let deep = CudaArray::<_, D3>::from_slice(&stream, [37, 41, 3], &samples)?;
     for height in [1, 2, 6, 17, 41, 60, 81, 200] {
         let (pairs, quads) = (shifts::<[f32; 2]>(3 * height), shifts::<[f32; 4]>(3 * height * 2));
         let (on_gpu, on_cpu) = (
@@ -288,7 +355,7 @@ fn a_field_of_any_height() -> Result<()> {
         same!(
             stream,
             f32,
-            [27, 41],
+            [111, 41],
             (Grey::resample(Displace(&on_gpu)), &flat),
             (Grey::resample(Displace(&on_cpu)), &image)
         );
@@ -299,7 +366,7 @@ fn a_field_of_any_height() -> Result<()> {
         same!(
             stream,
             f32,
-            [9, 41, 3],
+            [37, 41, 3],
             (Scan::resample(Displace(&on_gpu)), &deep),
             (Scan::resample(Displace(&on_cpu)), &volume)
         );
@@ -318,64 +385,6 @@ fn a_cubic_identity_warp_returns_its_input() -> Result<()> {
         let difference = largest_difference(&found.to_vec(&stream)?, &samples);
         assert!(difference <= 1e-5, "{filter:?}: {difference}");
     }
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn each_kind_of_target() -> Result<()> {
-    let (stream, turn) = (gpu(), Affine::rotation(0.3, [9.0, 9.0]));
-    macro_rules! targets {
-        ($($texel:ty => $($element:ty),*;)*) => {$({
-            texture! { Source<$texel, D2> { filter_mode: Linear, read_mode: NormalizedFloat } }
-            let texels = noise::<$texel>(37 * 21);
-            let (twin, array) = (Source::host(&texels, [37, 21])?, CudaArray::<_, D2>::from_slice(&stream, [37, 21], &texels)?);
-            let resampler = Source::resample(turn).scale([1.2], [-0.1]).srgb(true);
-            $(
-                let mut expected = Grid::<Vec<$element>, 2>::zeros([35, 18]);
-                resampler.on_cpu(&twin, &mut expected)?;
-                let (mut flat, mut pitched) = (
-                    CudaArray::<$element, D2, LoadStore>::zeros(&stream, [35, 18])?,
-                    CudaPitched::<$element>::zeros(&stream, [35, 18])?,
-                );
-                let (mut layers, mut volume) = (
-                    CudaArray::<$element, D2Layered, LoadStore>::zeros(&stream, [35, 18, 2])?,
-                    CudaArray::<$element, D3, LoadStore>::zeros(&stream, [35, 18, 2])?,
-                );
-                resampler.launch(&stream, &array, &mut flat)?;
-                resampler.launch(&stream, &array, &mut pitched)?;
-                resampler.launch(&stream, &[&array; 2], &mut layers)?;
-                resampler.launch(&stream, &[&array; 2], &mut volume)?;
-                let found = [flat.to_vec(&stream)?, pitched.to_vec(&stream)?, layers.to_vec(&stream)?, volume.to_vec(&stream)?];
-                assert_same_bits(&found.concat(), &expected.repeat(6), stringify!($element));
-            )*
-        })*};
-    }
-    targets! {
-        u8 => u8, u16, f16, f32;
-        [u8; 2] => [u8; 2], [u16; 2], [f16; 2], [f32; 2];
-        [u8; 4] => [u8; 4], [u16; 4], [f16; 4], [f32; 4];
-    }
-
-    // Pixels that start one byte into their memory.
-    let pixels = noise::<[u8; 4]>(37 * 21);
-    let (twin, array) =
-        (Photo::host(&pixels, [37, 21])?, CudaArray::<_, D2>::from_slice(&stream, [37, 21], &pixels)?);
-    let (mut expected, mut bytes) =
-        (Grid::<Vec<[u8; 4]>, 2>::zeros([35, 18]), stream.alloc_zeros::<u8>(4 * 35 * 18 + 2)?);
-    Photo::resample(turn).on_cpu(&twin, &mut expected)?;
-    let mut part = bytes.slice_mut(1..);
-    // SAFETY: any bytes are pixels.
-    let view = unsafe { part.transmute_mut::<[u8; 4]>(35 * 18) }.unwrap();
-    Photo::resample(turn).launch(&stream, &array, &mut Grid::new(view, [35, 18]))?;
-    assert_eq!(stream.clone_dtoh(&bytes)?, [&[0], expected.as_flattened(), &[0]].concat());
-
-    let mut layers = CudaArray::<u8, D2Layered, LoadStore>::zeros(&stream, [35, 18, 3])?;
-    let refusal = Photo::resample(turn).planar().launch(&stream, &array, &mut layers);
-    assert_eq!(refusal, Err(Error::Resample(ResampleError::PlanesInArray)));
-    let mut rows = CudaArray::<[u8; 4], D1Layered, LoadStore>::zeros(&stream, [35, 18])?;
-    let refusal = Photo::resample(turn).launch(&stream, &array, &mut rows);
-    assert_eq!(refusal, Err(Error::Resample(ResampleError::RowsAsLayers)));
     Ok(())
 }
 

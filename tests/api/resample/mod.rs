@@ -1,6 +1,7 @@
 //! Resampling. The CPU's results are held to other libraries and to plain arithmetic, and the GPU's to the CPU's.
 
 mod gpu;
+mod gpu_targets;
 mod libraries;
 mod refusals;
 mod splines;

@@ -115,7 +115,7 @@ impl<'a> Launch<'a> {
     ///
     /// # Safety
     ///
-    /// As for [`run`](Self::run).
+    /// As for [`run`](Self::run). The variant agrees with the parameters, since it decides how the kernel reads them.
     pub(crate) unsafe fn queue_built_in(
         &self,
         program: Program,

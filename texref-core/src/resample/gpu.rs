@@ -8,7 +8,7 @@ use texref_resample::variant::{Depth, Store, Variant};
 use texref_types::device::{DeviceTarget, Reach};
 
 use super::maps::Geometry;
-use super::plan::{Plan, Settings, Target, Work, sampled_as, unit};
+use super::plan::{Plan, Settings, Target, Work, sampled_as, texel_size};
 use super::sources::{OnDevice, OneSource, Sources, common_size};
 use crate::copy::builtin::program::Program;
 use crate::error::Result;
@@ -61,19 +61,20 @@ pub(super) fn resample<'a>(
         items.push(item);
     }
 
-    let (unit, span) = (unit(&all[0].first().1, size), span(&job));
+    let (texel_size, span) = (texel_size(&all[0].first().1, size), span(&job));
     let program = program(&plan, matches!(all[0], OneSource::Frame(..)));
     let has_srgb = items.iter().any(|item| item.flags & Item::ENCODES_SRGB != 0);
     let variant = Variant::new(&job, plan.depth, store, has_srgb);
     for (first_z, items) in (0..).step_by(BATCH).zip(items.chunks(BATCH)) {
-        let parameters = Parameters { job, unit, first_z, span, map: map.device.handle, target, steps };
+        let parameters = Parameters { job, texel_size, first_z, span, map: map.device.handle, target, steps };
         let mut batch: [Item; BATCH] = bytemuck::Zeroable::zeroed();
         batch[..items.len()].copy_from_slice(items);
         let depth = if plan.depth == Depth::Batch { items.len() as u32 } else { job.extent[2] };
         let (config, parameters) =
             (config(&plan, program, span, depth), &mut [address_of(&parameters), address_of(&batch)]);
-        // SAFETY: those are the program's parameters. The plan has checked the target's extent and the map's length,
-        // and every handle and address is of memory that is in use on this stream.
+        // SAFETY: those are the program's parameters, and the variant is that of this job, its sources and its target.
+        // The plan has checked the target's extent and the map's length, and every handle and address is of memory
+        // that is in use on this stream.
         unsafe { launch.queue_built_in(program, variant, config, parameters) }?;
     }
     launch.finish(arguments.iter().chain([&map, written]))

@@ -10,7 +10,7 @@ use texref_types::Descriptor;
 use texref_types::lanes::{Coordinates, Values, lanes};
 use texref_types::video::FrameColor;
 
-use super::plan::unit;
+use super::plan::texel_size;
 use crate::twin::unit::fetches::{Fetches, WIDE};
 use crate::twin::unit::state::TextureUnit;
 
@@ -27,7 +27,7 @@ pub(super) struct Texels<'a> {
 impl<'a> Texels<'a> {
     /// The descriptor differs from the twin's own in its sampler alone.
     pub fn new(twin: &'a TextureUnit<'a>, descriptor: Descriptor) -> Self {
-        let scale = unit(&descriptor, twin.size.map(|length| length as u32));
+        let scale = texel_size(&descriptor, twin.size.map(|length| length as u32));
         Self { unit: twin.knowing(descriptor, twin.size), scale }
     }
 }

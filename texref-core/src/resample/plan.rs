@@ -315,7 +315,7 @@ pub(super) fn depth_of(shape: ShapeKind) -> Depth {
 }
 
 /// The coordinates that one texel of that texture spans along each axis.
-pub(super) fn unit(descriptor: &Descriptor, size: [u32; 3]) -> [f32; 3] {
+pub(super) fn texel_size(descriptor: &Descriptor, size: [u32; 3]) -> [f32; 3] {
     let is_normalized = descriptor.sampler.coords == CoordMode::Normalized;
     size.map(|length| if is_normalized { (length as f32).recip() } else { 1.0 })
 }

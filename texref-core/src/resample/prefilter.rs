@@ -15,7 +15,7 @@ use texref_types::lanes::{lanes, result_bits};
 use texref_types::{AddressMode, Descriptor, Format, LoadStore, Sampler, Size, Usage};
 
 use super::host_sampler::{HostItem, HostSampler, Room, Texels, for_each};
-use super::plan::{depth_of, sampled_as, unit};
+use super::plan::{depth_of, sampled_as, texel_size};
 use crate::copy::builtin::program::Program;
 use crate::error::Result;
 use crate::kernel::argument::address_of;
@@ -83,17 +83,18 @@ fn pass(
         flags: source.device.offset,
         ..bytemuck::Zeroable::zeroed()
     };
-    let (unit, target) = (unit(&descriptor, size), written.device.handle);
-    let pass = Pass { item, unit, size, axis: axis as u32, line, target };
-    let (depth, channels) = (depth_of(descriptor.shape), array.format.channels() as u8);
-    let variant = Variant { depth, channels, ..bytemuck::Zeroable::zeroed() };
+    let (texel_size, target) = (texel_size(&descriptor, size), written.device.handle);
+    let pass = Pass { item, texel_size, size, axis: axis as u32, line, target };
+    let depth = depth_of(descriptor.shape);
+    let variant = Variant::of_prefilter(depth, array.format.channels() as u8);
     // A warp's lines lie side by side.
     let block = if axis == 0 { [1, 128, 1] } else { [32, 4, 1] };
     let grid =
         from_fn(|other| size[other].div_ceil(block[other] * if other == axis { SEGMENT as u32 } else { 1 }));
     let config = LaunchConfig { grid_dim: grid.into(), block_dim: block.into(), shared_mem_bytes: 0 };
     let program = if depth == Depth::Slices { Program::VolumePrefilter } else { Program::FlatPrefilter };
-    // SAFETY: that is the program's parameter. The texture and the array have its size, and are in use on this stream.
+    // SAFETY: that is the program's parameter, and the variant has the shape and channels of the texture and the array.
+    // Both have the pass's size, and are in use on this stream.
     unsafe { launch.queue_built_in(program, variant, config, &mut [address_of(&pass)]) }?;
     launch.finish([&source, &written])
 }

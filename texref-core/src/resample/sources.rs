@@ -133,34 +133,49 @@ impl<D: Texture> HostSource<D> for HostCoefficients<D> {
     }
 }
 
-macro_rules! frames {
-    ($($device:ty, $host:ty;)*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<F: FrameFormat, Kind: PlaneKind> DeviceSource<F> for $device {
-            type Holds = Samples;
+#[diagnostic::do_not_recommend]
+impl<F: FrameFormat, Kind: PlaneKind> DeviceSource<F> for VideoFrame<F, Kind> {
+    type Holds = Samples;
 
-            fn sources(&self) -> Sources<OnDevice<'_>> {
-                Sources::one(OneSource::Frame(self.allocations().map(plane).collect(), self.color()))
+    fn sources(&self) -> Sources<OnDevice<'_>> {
+        Sources::one(OneSource::Frame(self.allocations().map(plane).collect(), self.color()))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<F: FrameFormat> HostSource<F> for HostFrame<'_, F> {
+    type Holds = Samples;
+
+    fn sources(&self) -> Sources<OnHost<'_>> {
+        let planes = match &self.chroma {
+            Chroma::Paired(pairs) => vec![OnHost(&self.luma.unit), OnHost(&pairs.unit)],
+            Chroma::Apart(apart) => {
+                vec![OnHost(&self.luma.unit), OnHost(&apart[0].unit), OnHost(&apart[1].unit)]
             }
-        }
+        };
+        Sources::one(OneSource::Frame(planes, self.color))
+    }
+}
 
+/// A batch may borrow its sources. A reference to storage is storage already.
+macro_rules! borrowed {
+    ($($side:ident, $texture:ident, $holds:ident: [$($generics:tt)*] $source:ty;)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<F: FrameFormat> HostSource<F> for $host {
-            type Holds = Samples;
+        impl<$($generics)*> $side<D> for &$source {
+            type Holds = $holds;
 
-            fn sources(&self) -> Sources<OnHost<'_>> {
-                let planes = match &self.chroma {
-                    Chroma::Paired(pairs) => vec![OnHost(&self.luma.unit), OnHost(&pairs.unit)],
-                    Chroma::Apart(apart) => vec![OnHost(&self.luma.unit), OnHost(&apart[0].unit), OnHost(&apart[1].unit)],
-                };
-                Sources::one(OneSource::Frame(planes, self.color))
+            fn sources(&self) -> Sources<$texture<'_>> {
+                $side::<D>::sources(*self)
             }
         }
     )*};
 }
-frames! {
-    VideoFrame<F, Kind>, HostFrame<'_, F>;
-    &VideoFrame<F, Kind>, &HostFrame<'_, F>;
+borrowed! {
+    DeviceSource, OnDevice, Prefiltered: [D: Texture] Coefficients<D>;
+    DeviceSource, OnDevice, Samples: [D: FrameFormat, Kind: PlaneKind] VideoFrame<D, Kind>;
+    HostSource, OnHost, Samples: [D: Texture, V: SameTexel<ValueOf<D>>, S: SameShape<D::Shape>, L, G] HostTexture<'_, V, S, L, G>;
+    HostSource, OnHost, Prefiltered: [D: Texture] HostCoefficients<D>;
+    HostSource, OnHost, Samples: [D: FrameFormat] HostFrame<'_, D>;
 }
 
 fn plane(allocation: &Allocation) -> OnDevice<'_> {

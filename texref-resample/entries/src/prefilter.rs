@@ -15,7 +15,7 @@ use crate::variant::variant;
 ///
 /// The launch has made the parameter for textures of that rank, and a target with the variant's channels.
 #[inline(always)]
-pub unsafe fn prefilter<const RANK: usize>(&Pass { item, unit, size, axis, line, target }: &Pass) {
+pub unsafe fn prefilter<const RANK: usize>(&Pass { item, texel_size, size, axis, line, target }: &Pass) {
     let Variant { depth, channels, .. } = variant();
     let surface = |reach| DeviceTarget { place: target, pitches: [0; 2], reach };
     let steps: [u32; 3] = lanes(|other| u32::from(other as u32 == axis));
@@ -26,7 +26,7 @@ pub unsafe fn prefilter<const RANK: usize>(&Pass { item, unit, size, axis, line,
     }
     let start = (first[0] * steps[0] + first[1] * steps[1] + first[2] * steps[2]) as i32;
     // SAFETY: the caller vouches for it.
-    let source = unsafe { Textures::<RANK>::open(item, unit, layer(first[2])) };
+    let source = unsafe { Textures::<RANK>::open(item, texel_size, layer(first[2])) };
     let base: [f32; 3] = lanes(|other| (first[other] * (1 - steps[other])) as f32 + 0.5);
     let coefficients = line.segment::<1>(
         start,

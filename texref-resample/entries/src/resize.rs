@@ -14,30 +14,28 @@ use crate::sources::{Opened, open_own};
 use crate::store::finish;
 
 /// The threads for each row of the band. So the block also works out the weights of this many rows of texels at once.
-const PER_ROW: u32 = COLUMNS / BAND as u32;
-/// The fetches that a thread starts at once. It would otherwise wait for each in turn.
-const AHEAD: usize = 4;
+const THREADS_PER_ROW: u32 = COLUMNS / BAND as u32;
 /// Shared memory has places of four floats: each row's columns, and then from here each row's weights.
 const WEIGHTS: u32 = COLUMNS * BAND as u32;
 
-global_asm!(".shared .align 16 .b8 texref_shared[{}];", const 16 * (WEIGHTS + PER_ROW));
+global_asm!(".shared .align 16 .b8 texref_shared[{}];", const 16 * (WEIGHTS + COLUMNS / 4));
 
 /// # Safety
 ///
 /// The launch has made the parameters for sources of that kind, and blocks of one row of `COLUMNS` threads.
 #[inline(always)]
 pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
-    parameters @ Parameters { job, unit, first_z, span, .. }: &Parameters,
+    parameters @ Parameters { job, texel_size, first_z, span, .. }: &Parameters,
 ) {
     let ([block_x, block_y, index], own) = (block(), thread::<1>()[0] % COLUMNS);
     let (first, z) = (block_x * span, first_z + index);
     let last = (first + span).min(job.extent[0]) - 1;
     // SAFETY: the caller vouches for it.
-    let (item, source) = unsafe { open_own::<S, RANK>(*unit, z) };
+    let (item, source) = unsafe { open_own::<S, RANK>(*texel_size, z) };
 
     // The few pixels of a short span go to as few warps as can hold them.
-    let per_row = span.min(&PER_ROW).next_power_of_two();
-    let (top, row) = (block_y * BAND as u32, own >> per_row.trailing_zeros());
+    let busy_per_row = span.min(&THREADS_PER_ROW).next_power_of_two();
+    let (top, row) = (block_y * BAND as u32, own >> busy_per_row.trailing_zeros());
     let (band, mut pixel) = (Band::new(job, RANK, top, z), Mean::EMPTY);
     // All of a block's threads agree on these, and so meet at each barrier.
     let is_shown = band.is_shown && job.shows_any(0, [first, last]);
@@ -53,7 +51,7 @@ pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
             }
             barrier();
         }
-        let mut x = first + (own & (per_row - 1));
+        let mut x = first + (own & (busy_per_row - 1));
         while x <= last && row < BAND as u32 && top + row < job.extent[1] {
             let across = Footprint::new(job, 0, x);
             let summed = if is_shown { start + COLUMNS } else { start };
@@ -69,7 +67,7 @@ pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
                 // SAFETY: the pixel is inside, and this thread's own.
                 unsafe { finish(parameters, &item, &[[x], [top + row], [z]], values) }
             }
-            x += per_row;
+            x += busy_per_row;
         }
         start += COLUMNS;
     }
@@ -80,30 +78,30 @@ pub unsafe fn resize<S: Opened + Source<1>, const RANK: usize>(
 fn columns(job: &Job, band: &Band, source: &impl Source<1>, own: u32, x: u32) -> [Mean<1>; BAND] {
     let mut columns = [Mean::EMPTY; BAND];
     for z in band.deep.range() {
-        for top in band.source_rows.clone().step_by(PER_ROW as usize) {
-            let weight = band.deep.weight(z) * band.weight(job, own / PER_ROW, top + own % PER_ROW);
+        for top in band.source_rows.clone().step_by(THREADS_PER_ROW as usize) {
+            let weight =
+                band.deep.weight(z) * band.weight(job, own / THREADS_PER_ROW, top + own % THREADS_PER_ROW);
             // SAFETY: it is this thread's own float. No thread reads it between the barriers before and after.
             unsafe { put_one(4 * WEIGHTS + own, weight) };
             barrier();
-            // Texels past the band's last have no weight.
-            for offset in (0..PER_ROW.min(band.source_rows.end - top)).step_by(AHEAD) {
+            // A thread starts four fetches at once, since it would otherwise wait for each in turn. Texels past the
+            // band's last have no weight.
+            for offset in (0..THREADS_PER_ROW.min(band.source_rows.end - top)).step_by(4) {
                 let [across, [down], deep] = centres([x, top + offset, z]);
-                let mut texels = [[[0.0]; 4]; AHEAD];
-                unrolled::<AHEAD>(
+                let mut texels = [[[0.0]; 4]; 4];
+                unrolled::<4>(
                     #[inline(always)]
                     |next| texels[next] = source.sample(&[across, [down + next as f32], deep]),
                 );
-                unrolled::<{ BAND * AHEAD / 4 }>(
+                unrolled::<BAND>(
                     #[inline(always)]
-                    |index| {
-                        let (row, first) = (index % BAND, index / BAND * 4);
-                        // SAFETY: `AHEAD` divides `PER_ROW`, so the block has put it there.
-                        let weights =
-                            unsafe { get(WEIGHTS + (row as u32 * PER_ROW + offset + first as u32) / 4) };
+                    |row| {
+                        // SAFETY: four divides the threads of a row, so the block has put it there.
+                        let weights = unsafe { get(WEIGHTS + (row as u32 * THREADS_PER_ROW + offset) / 4) };
                         // In a shrink, about half of the rows have no use for these texels.
                         if weights.iter().fold(0, |bits, weight| bits | weight.to_bits()) != 0 {
                             for next in 0..4 {
-                                columns[row].add(weights[next], &texels[first + next]);
+                                columns[row].add(weights[next], &texels[next]);
                             }
                         }
                     },

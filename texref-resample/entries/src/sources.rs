@@ -63,13 +63,13 @@ unsafe fn item(index: u32) -> Item {
 ///
 /// The launch has made the parameters for sources of that kind and rank.
 #[inline(always)]
-pub unsafe fn open_own<S: Opened, const RANK: usize>(unit: [f32; 3], z: u32) -> (Item, S) {
+pub unsafe fn open_own<S: Opened, const RANK: usize>(texel_size: [f32; 3], z: u32) -> (Item, S) {
     // A batch's blocks are flat, and the compiler knows that a warp shares a block's z.
     let index = if RANK == 2 && variant().depth == Depth::Batch { block()[2] } else { 0 };
     // SAFETY: the caller vouches for it, and a batch's launch has a z for each of its items.
     let item = unsafe { item(index) };
     // SAFETY: likewise.
-    (item, unsafe { S::open(item, unit, layer(z)) })
+    (item, unsafe { S::open(item, texel_size, layer(z)) })
 }
 
 /// The layer with that z, if the source has layers.
@@ -83,7 +83,7 @@ pub trait Opened: Sized {
     /// # Safety
     ///
     /// The item's handles are live, and of this kind. It has layers if and only if one is given.
-    unsafe fn open(item: Item, unit: [f32; 3], layer: Option<u32>) -> Self;
+    unsafe fn open(item: Item, texel_size: [f32; 3], layer: Option<u32>) -> Self;
 }
 
 fn handle(handle: u64, flags: u32) -> DeviceHandle {
@@ -93,14 +93,14 @@ fn handle(handle: u64, flags: u32) -> DeviceHandle {
 /// Textures with `RANK` blended axes.
 pub struct Textures<const RANK: usize> {
     handle: DeviceHandle,
-    unit: [f32; 3],
+    texel_size: [f32; 3],
     layer: Option<u32>,
 }
 
 impl<const RANK: usize> Opened for Textures<RANK> {
     #[inline(always)]
-    unsafe fn open(item: Item, unit: [f32; 3], layer: Option<u32>) -> Self {
-        Self { handle: handle(item.handles[0], item.flags), unit, layer }
+    unsafe fn open(item: Item, texel_size: [f32; 3], layer: Option<u32>) -> Self {
+        Self { handle: handle(item.handles[0], item.flags), texel_size, layer }
     }
 }
 
@@ -112,11 +112,15 @@ impl<const RANK: usize> Textures<RANK> {
         layer: u32,
     ) -> Values<L> {
         // SAFETY: `open` was promised the handle, and `sample` has chosen its shape.
-        let (texture, unit) = (unsafe { Unit::<D>::new(self.handle) }, self.unit);
+        let (texture, texel_size) = (unsafe { Unit::<D>::new(self.handle) }, self.texel_size);
         each_lane(
             positions,
             #[inline(always)]
-            |[x, y, z]| bytemuck::must_cast(texture.sample([x * unit[0], y * unit[1], z * unit[2]], layer)),
+            |[x, y, z]| {
+                bytemuck::must_cast(
+                    texture.sample([x * texel_size[0], y * texel_size[1], z * texel_size[2]], layer),
+                )
+            },
         )
     }
 }

@@ -75,14 +75,14 @@ unsafe fn whole<T, const L: usize>(target: &DeviceTarget, [x, y, z]: &Pixels<L>,
         };
     }
     match variant().store {
-        Store::Whole | Store::Apart => {
+        Store::Surface => each!(target, Surface, x, y),
+        Store::Volume => each!(target, Surface, x, y, z),
+        Store::Layers => each!(target, Layers, x, y, z),
+        _ => {
             let target =
                 &DeviceTarget { place: target.place + u64::from(z[0]) * target.pitches[1], ..*target };
             each!(target, Aligned, x, y)
         }
-        Store::Surface => each!(target, Surface, x, y),
-        Store::Volume => each!(target, Surface, x, y, z),
-        Store::Layers => each!(target, Layers, x, y, z),
     }
 }
 

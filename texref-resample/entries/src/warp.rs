@@ -72,7 +72,7 @@ impl<const RANK: usize, const L: usize> MapData<L> for Map<'_, RANK> {
 /// For this and each kernel below: the launch has made the parameters for sources of that kind.
 #[inline(always)]
 unsafe fn run<S: Opened, const RANK: usize, const L: usize>(
-    parameters @ Parameters { job, unit, first_z, .. }: &Parameters,
+    parameters @ Parameters { job, texel_size, first_z, .. }: &Parameters,
     values: impl Fn(&Job, &S, &Coordinates<L>) -> Values<L>,
 ) {
     let [x, row, index] = thread();
@@ -83,7 +83,7 @@ unsafe fn run<S: Opened, const RANK: usize, const L: usize>(
     // Past the last row, a lane writes that row again.
     let pixels = [[x; L], lanes(|l| (y + l as u32).min(height - 1)), [z; L]];
     // SAFETY: the caller vouches for it.
-    let (item, source) = unsafe { open_own::<S, RANK>(*unit, z) };
+    let (item, source) = unsafe { open_own::<S, RANK>(*texel_size, z) };
     let values = values(job, &source, &warp::positions::<RANK, L>(job, &Map::<RANK>(parameters), &pixels));
     // SAFETY: the pixels are inside, and this thread's own.
     unsafe { finish(parameters, &item, &pixels, values) }

@@ -1,4 +1,4 @@
-//! Loads each built-in kernel once in a context, and launches it.
+//! Loads each variant of a built-in kernel once in a context, where it stays, and launches it.
 
 use std::collections::BTreeMap;
 use std::ffi::CString;
@@ -54,6 +54,8 @@ pub(crate) fn load(
 
 /// The program, with the variant in place of its placeholders.
 fn ptx((program, variant): Key) -> CString {
+    // A placeholder that was left in would be read as an enum.
+    assert_eq!(variant.is_some(), program.has_variants(), "{program:?}");
     let mut ptx = program.ptx().to_owned();
     for (placeholder, byte) in (Variant::PLACEHOLDER..).zip(variant.into_iter().flatten()) {
         ptx = ptx.replace(&format!(" {placeholder};"), &format!(" {byte};"));
@@ -85,15 +87,14 @@ pub(super) unsafe fn launch<Job: Pod>(
 mod tests {
     use super::*;
 
-    /// A kernel would take any that was left for a variant of an enum. No other number may be mistaken for one.
     #[test]
     fn the_placeholders_are_filled_in_and_nothing_else_changes() {
         let bytes = [10, 11, 12, 13, 14, 15, 16, 17];
         for &program in Program::ALL {
-            let filled = ptx((program, Some(bytes))).into_string().unwrap();
+            let filled = ptx((program, program.has_variants().then_some(bytes))).into_string().unwrap();
             let lines = Vec::from_iter(program.ptx().lines().zip(filled.lines()));
             let changes = Vec::from_iter(lines.windows(2).filter(|pair| pair[1].0 != pair[1].1));
-            assert_eq!(changes.is_empty(), program.name() != Program::Flat.name(), "{program:?}");
+            assert_eq!(changes.is_empty(), !program.has_variants(), "{program:?}");
             for pair in changes {
                 let (start, number) = pair[1].0.trim_end_matches(';').rsplit_once(' ').unwrap();
                 let byte = bytes[(number.parse::<u32>().unwrap() - Variant::PLACEHOLDER) as usize];

@@ -64,6 +64,11 @@ programs! {
 }
 
 impl Program {
+    /// Whether its PTX has the placeholders of a resampling's variant.
+    pub fn has_variants(self) -> bool {
+        self.name() == Self::Flat.name()
+    }
+
     pub fn for_mipmaps(format: Format, shape: ShapeKind, srgb: bool) -> Self {
         match format.size() {
             _ if (format, shape) == (<[u8; 4]>::FORMAT, ShapeKind::D2) => {
