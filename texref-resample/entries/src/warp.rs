@@ -117,11 +117,5 @@ pub unsafe fn filter<S: Opened + Source<1>, const RANK: usize>(parameters: &Para
 #[inline(always)]
 pub unsafe fn differentiate<const RANK: usize>(parameters: &Parameters) {
     // SAFETY: the caller vouches for it.
-    unsafe {
-        run::<Textures<RANK>, RANK, 1>(
-            parameters,
-            #[inline(always)]
-            |job, source, positions| warp::gradients::<RANK, 1>(job, source, positions),
-        )
-    }
+    unsafe { run::<Textures<RANK>, RANK, 1>(parameters, warp::gradients::<RANK, 1>) }
 }
