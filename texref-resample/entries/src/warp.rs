@@ -115,7 +115,14 @@ pub unsafe fn filter<S: Opened + Source<1>, const RANK: usize>(parameters: &Para
 
 /// For a value with its gradient.
 #[inline(always)]
+#[allow(clippy::redundant_closure, reason = "the call of a function item cannot be marked as always inlined")]
 pub unsafe fn differentiate<const RANK: usize>(parameters: &Parameters) {
     // SAFETY: the caller vouches for it.
-    unsafe { run::<Textures<RANK>, RANK, 1>(parameters, warp::gradients::<RANK, 1>) }
+    unsafe {
+        run::<Textures<RANK>, RANK, 1>(
+            parameters,
+            #[inline(always)]
+            |job, source, positions| warp::gradients::<RANK, 1>(job, source, positions),
+        )
+    }
 }
