@@ -234,8 +234,10 @@ fn sum_pixels(shared: &Shared<'_>, start: usize, columns: &[Values<BAND>], rows:
             pixels.add(across.weight(x), &columns[(x - first) as usize]);
         }
         let values = pixels.values();
-        for (row, channel) in (0..BAND).flat_map(|row| (0..4).map(move |channel| (row, channel))) {
-            rows[row][channel][l] = values[channel][row];
+        for row in 0..BAND {
+            for channel in 0..4 {
+                rows[row][channel][l] = values[channel][row];
+            }
         }
     }
 }
